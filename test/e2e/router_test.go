@@ -124,7 +124,7 @@ func placementOf(t *testing.T, e *harness.Env, v *visit) placement {
 // assertFewestMoved requires that no more slots changed hands than even shares need, and that only their items were copied.
 func assertFewestMoved(t *testing.T, before, after placement) {
 	t.Helper()
-	from, to := before.record.Members(), after.record.Members()
+	from, to := before.record.Ordinals(), after.record.Ordinals()
 	movedSlots := slots.Count
 	for member := range min(from, to) {
 		movedSlots -= before.record.Owned(member).Intersect(after.record.Owned(member)).Len()

@@ -38,6 +38,8 @@ type Status struct {
 	Refusing string `json:"refusing,omitempty"`
 	// Slots is nil unless the cache has routers and this relay has its member's authority.
 	Slots *Slots `json:"slots,omitempty"`
+	// Seeker is nil unless the cache has routers and this relay has no ID. A relay of release 0.2.0 has neither this nor a Membership.
+	Seeker *Seeker `json:"seeker,omitempty"`
 }
 
 // Slots is a member's part in a routed cache.
@@ -57,6 +59,8 @@ type Slots struct {
 	Receiving *Receiving `json:"receiving,omitempty"`
 	// Trouble says, for a user, why the last attempt at a move into this member failed.
 	Trouble string `json:"trouble,omitempty"`
+	// Membership is nil for a relay of release 0.2.0.
+	Membership *Membership `json:"membership,omitempty"`
 }
 
 // Receiving is how far a move has come.

@@ -7,20 +7,27 @@ import (
 
 // Balance shares the slots evenly among the first size members, and moves as few as that
 // allows. Slots with no owner are given out at once, so no relay may still be serving them.
-// It reports false if there is nothing to do, or while a move is under way.
+// It reports false if there is nothing to do, or while a move or a failover is under way.
 func (r Record) Balance(size int) (Record, bool) {
-	if len(r.Moves) > 0 || size < 1 {
+	var staying []int
+	for ordinal := range size {
+		if r.Has(ordinal) {
+			staying = append(staying, ordinal)
+		}
+	}
+	if len(r.Moves) > 0 || len(staying) == 0 || r.FailingOver() {
 		return r, false
 	}
 	next := r.next(size)
-	surplus := next.surplus(size)
+	surplus := next.surplus(slices.Clone(staying))
 	unowned, changed, from := r.Unowned(), false, 0
-	for to := range size {
+	for _, to := range staying {
 		for ; surplus[to] < 0; changed = true {
 			if !unowned.Empty() {
 				// The lowest, so that a new cache has its slots in the order of its members.
 				given := unowned.Minus(unowned.highest(unowned.Len() + surplus[to]))
-				next.Owners[to], unowned = next.Owners[to].Union(given), unowned.Minus(given)
+				next.give(to, Term{Slots: given, Epoch: next.Epoch})
+				unowned = unowned.Minus(given)
 				surplus[to] += given.Len()
 				continue
 			}
@@ -28,8 +35,7 @@ func (r Record) Balance(size int) (Record, bool) {
 				from++
 			}
 			n := min(surplus[from], -surplus[to])
-			moved := next.Owners[from].Minus(next.Moving()).highest(n)
-			next.Moves = append(next.Moves, Move{From: from, To: to, Slots: moved, Epoch: next.Epoch})
+			next.beginMove(from, to, n)
 			surplus[from], surplus[to] = surplus[from]-n, surplus[to]+n
 		}
 	}
@@ -39,15 +45,22 @@ func (r Record) Balance(size int) (Record, bool) {
 	return next.trimmed(), true
 }
 
+// beginMove moves n slots, and prefers those of which the target is no replica. It stops being one for the others,
+// since a move brings values that a replica must not have: those that a write has changed since.
+func (r *Record) beginMove(from, to, n int) {
+	movable := r.Owners[from].Minus(r.Moving())
+	moved := movable.Minus(r.Replicated(to)).highest(n)
+	moved = moved.Union(movable.Minus(moved).highest(n - moved.Len()))
+	r.Moves = append(r.Moves, Move{From: from, To: to, Slots: moved, Epoch: r.Epoch})
+	r.unreplicate(func(replica Replica) Set { return only(moved, replica.Ordinal == to) })
+}
+
 // surplus returns how many slots each member has above its even part. The slots
 // that do not divide evenly stay with the members that have the most.
-func (r Record) surplus(size int) []int {
-	surplus, staying := make([]int, len(r.Owners)), make([]int, size)
+func (r Record) surplus(staying []int) []int {
+	surplus, size := make([]int, len(r.Owners)), len(staying)
 	for ordinal, owned := range r.Owners {
 		surplus[ordinal] = owned.Len()
-		if ordinal < size {
-			staying[ordinal] = ordinal
-		}
 	}
 	slices.SortStableFunc(staying, func(a, b int) int { return cmp.Compare(surplus[b], surplus[a]) })
 	for rank, ordinal := range staying {
@@ -69,7 +82,7 @@ func (r Record) Commit(slotStatusOf func(ordinal int) SlotStatus) (Record, bool)
 	})
 }
 
-// Abandon takes a member out of the record, and reports whether it was there. ALL of its pods must be
+// Abandon takes a member out of a record of format 1, and reports whether it was there. ALL of its pods must be
 // gone for good. Slots that were leaving it go to their target, and those that were on their way to it
 // stay with their source, since either may be serving them. The rest have no owner until the next Balance.
 func (r Record) Abandon(ordinal int) (Record, bool) {
@@ -81,7 +94,6 @@ func (r Record) Abandon(ordinal int) (Record, bool) {
 	}
 	if !changed {
 		next = r.next(0)
-		next.Moves = r.Moves
 	}
 	next.Owners[ordinal] = Set{}
 	return next.trimmed(), true
@@ -94,21 +106,20 @@ func (r Record) GiveUp() (Record, bool) {
 		return r, false
 	}
 	next := r.next(0)
-	for _, move := range r.Moves {
-		next.Owners[move.From] = next.Owners[move.From].Minus(move.Slots)
-	}
+	next.disown(r.Moving())
+	next.Moves = nil
 	return next.trimmed(), true
 }
 
 func (r Record) endMoves(judge func(Move) (ends, arrives bool)) (Record, bool) {
-	next := r.next(r.Members())
+	next := r.next(r.Ordinals())
+	next.Moves = nil
 	for _, move := range r.Moves {
 		switch ends, arrives := judge(move); {
 		case !ends:
 			next.Moves = append(next.Moves, move)
 		case arrives:
-			next.Owners[move.From] = next.Owners[move.From].Minus(move.Slots)
-			next.Owners[move.To] = next.Owners[move.To].Union(move.Slots)
+			next.give(move.To, Term{Slots: move.Slots, Epoch: move.Epoch})
 		}
 	}
 	if len(next.Moves) == len(r.Moves) {

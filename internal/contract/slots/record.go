@@ -7,8 +7,13 @@ import (
 	"slices"
 )
 
-// Format numbers the stored form of a Record. testdata/format1.json is its fixture.
-const Format = 1
+// The stored forms of a Record. Each has a fixture in testdata.
+const (
+	// FormatOfPermits names no members, and leaves it to DNS which pod may serve. It is all that release 0.2.0 reads.
+	FormatOfPermits = 1
+	// Format is the latest.
+	Format = 2
+)
 
 // ErrNewerFormat means that a later release wrote the record. It is not damaged, and must not be replaced.
 var ErrNewerFormat = errors.New("it was written by a later release")
@@ -24,6 +29,22 @@ type Record struct {
 	// Owners has the slots of each member, by its ordinal. A slot that is in a move still belongs to the source.
 	Owners []Set  `json:"owners,omitempty"`
 	Moves  []Move `json:"moves,omitempty"`
+
+	// The rest came with format 2.
+
+	// Members grant each other leases, in the order of their ordinals. Slots whose owner is not among them have no primary.
+	Members []Member `json:"members,omitempty"`
+	// Generation is the epoch of the last change of Members. A lease holds only among members of one generation.
+	Generation uint64 `json:"generation,omitempty"`
+	// Unconfirmed has the members from before that change, until none of them can serve under an earlier generation.
+	Unconfirmed []Member `json:"unconfirmed,omitempty"`
+	// Terms has the term of each owned slot.
+	Terms    []Term    `json:"terms,omitempty"`
+	Replicas []Replica `json:"replicas,omitempty"`
+	// Permits says that some member may still be serving by format 1, so that all need their lease from DNS as well.
+	Permits bool `json:"permits,omitempty"`
+	// SilenceSeconds is how long a member may go unheard before it is dropped. Zero means timing.Silence.
+	SilenceSeconds int `json:"silenceSeconds,omitempty"`
 }
 
 // A Move takes slots, with their items, from one member to another. Its slots never
@@ -44,7 +65,9 @@ type SlotStatus struct {
 }
 
 // New returns a record in which nobody owns anything.
-func New(identity string) Record { return Record{Format: Format, Identity: identity, Epoch: 1} }
+func New(identity string) Record {
+	return Record{Format: FormatOfPermits, Identity: identity, Epoch: 1}
+}
 
 // Owned returns a member's slots, including those that are leaving it.
 func (r Record) Owned(ordinal int) Set {
@@ -81,8 +104,8 @@ func (r Record) Unowned() Set {
 	return unowned
 }
 
-// Members is one more than the highest ordinal that owns a slot or is to get one.
-func (r Record) Members() (members int) {
+// Ordinals is one more than the highest ordinal that owns a slot or is to get one.
+func (r Record) Ordinals() (members int) {
 	for ordinal, owned := range r.Owners {
 		if !owned.Empty() {
 			members = ordinal + 1
@@ -110,7 +133,7 @@ func Parse(text []byte) (Record, error) {
 	if err := json.Unmarshal(text, &r); err != nil {
 		return Record{}, fmt.Errorf("the record cannot be read: %w", err)
 	}
-	if r.Format != Format || r.Identity == "" || r.Epoch == 0 {
+	if r.Format < FormatOfPermits || r.Identity == "" || r.Epoch == 0 {
 		return Record{}, errors.New("the record lacks its format, identity or epoch")
 	}
 	var owned, moving Set
@@ -130,18 +153,44 @@ func Parse(text []byte) (Record, error) {
 	return r, nil
 }
 
-// next returns a copy for the following epoch, with no moves yet, and with room for so many owners.
+// next returns a copy for the following epoch, with room for so many owners.
 func (r Record) next(members int) Record {
 	owners := make([]Set, max(members, len(r.Owners)))
 	copy(owners, r.Owners)
-	return Record{Format: Format, Identity: r.Identity, Epoch: r.Epoch + 1, Owners: owners}
+	r.Epoch, r.Owners, r.Moves = r.Epoch+1, owners, slices.Clone(r.Moves)
+	return r
 }
 
-// trimmed drops the members at the end that own nothing.
+// give makes a member the owner of some slots, from a new term on.
+func (r *Record) give(ordinal int, term Term) {
+	r.disown(term.Slots)
+	r.Owners[ordinal] = r.Owners[ordinal].Union(term.Slots)
+	if r.Format > FormatOfPermits && !term.Slots.Empty() {
+		r.Terms = append(r.Terms, term)
+	}
+}
+
+// disown leaves some slots with no owner and no term.
+func (r *Record) disown(some Set) {
+	for ordinal, owned := range r.Owners {
+		r.Owners[ordinal] = owned.Minus(some)
+	}
+	var terms []Term
+	for _, term := range r.Terms {
+		term.Slots = term.Slots.Minus(some)
+		if !term.Slots.Empty() {
+			terms = append(terms, term)
+		}
+	}
+	r.Terms = terms
+}
+
+// trimmed drops the members at the end that own nothing, and the replicas of slots that have no owner.
 func (r Record) trimmed() Record {
 	for len(r.Owners) > 0 && r.Owners[len(r.Owners)-1].Empty() {
 		r.Owners = r.Owners[:len(r.Owners)-1]
 	}
 	r.Owners = slices.Clip(r.Owners)
+	r.unreplicate(func(Replica) Set { return r.Unowned() })
 	return r
 }

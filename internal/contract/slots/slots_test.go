@@ -77,7 +77,7 @@ func TestAResizeMovesOnlyTheSlotsThatMustMove(t *testing.T) {
 
 		record = committed(moving)
 
-		require.Equal(t, size, record.Members())
+		require.Equal(t, size, record.Ordinals())
 		require.True(t, record.Unowned().Empty())
 		for ordinal := range size {
 			require.InDelta(t, float64(slots.Count)/float64(size), record.Owned(ordinal).Len(), 0.999)
@@ -134,7 +134,7 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 	for text, cause := range map[string]string{
 		``:                                 "cannot be read",
 		`{}`:                               "lacks",
-		`{"format":2,"owners":{}}`:         "later release",
+		`{"format":3,"owners":{}}`:         "later release",
 		head + `,"owners":["0-1024"]}`:     "not a slot",
 		head + `,"owners":["0-9","9-20"]}`: "slots 9 to member 1",
 		head + `,"owners":["0-9"],"moves":[{"from":0,"to":1,"slots":"10"}]}`:                              "impossible move",

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net"
-	"slices"
+	"reflect"
 	"sync"
 	"time"
 
@@ -31,8 +31,9 @@ func NewPublisher() *Publisher {
 func (p *Publisher) Publish(ad Advertisement) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if ad.Serving != p.current.Serving || ad.Leaving != p.current.Leaving || !slices.Equal(ad.Next, p.current.Next) {
-		ad.Seq = p.current.Seq + 1
+	ad.Seq = p.current.Seq
+	if !reflect.DeepEqual(ad, p.current) {
+		ad.Seq++
 		p.current = ad
 		wake(&p.published)
 	}

@@ -57,6 +57,15 @@ type Advertisement struct {
 	Leaving slots.Set `json:"leaving"`
 	// Next has the pod that is to get them, which DNS may not list yet.
 	Next []netip.AddrPort `json:"next,omitempty"`
+	// Identity is that of the pod's record. Terms has the term of each served slot under it, and is empty
+	// for format 1. Within one term, the pod with more Handovers is the later.
+	Identity  string       `json:"identity,omitempty"`
+	Terms     []slots.Term `json:"terms,omitempty"`
+	Handovers uint64       `json:"handovers,omitempty"`
+	// ReadOnly has the served slots that take no writes, since their replica is late and no majority knows.
+	ReadOnly slots.Set `json:"readOnly,omitzero"`
+	// Members has the other members' pods, so that a router finds them while DNS is down.
+	Members []netip.AddrPort `json:"members,omitempty"`
 }
 
 // A Directory lists the client address of every member pod. The answer may be out of date.

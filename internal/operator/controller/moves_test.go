@@ -71,5 +71,5 @@ func TestKeepItemsHoldsAScaleInOfTheAutoscaler(t *testing.T) {
 	choose(1)
 
 	f.waitFor(cachev1alpha1.ConditionStalled, cachev1alpha1.ReasonScaleInHeld)
-	assert.Equal(t, 2, f.record().Members())
+	assert.Equal(t, 2, f.record().Ordinals())
 }

@@ -34,7 +34,7 @@ func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cac
 	if err != nil {
 		return state, err
 	}
-	state.Members = make([]rollout.Member, max(state.Sharding.MembersNeeded(int(*cache.Spec.Size)), state.Routing.Record.Members()))
+	state.Members = make([]rollout.Member, max(state.Sharding.MembersNeeded(int(*cache.Spec.Size)), state.Routing.Record.Ordinals()))
 	var (
 		pods        corev1.PodList
 		services    corev1.ServiceList

@@ -37,7 +37,7 @@ func (f *fixture) assertSize(size int) {
 	f.waitReady()
 	status, record := f.cache().Status, f.record()
 	assert.Nil(f.t, status.Resize)
-	assert.Equal(f.t, []int{size, size, size}, []int{int(status.Members), int(status.Router.Size), record.Members()})
+	assert.Equal(f.t, []int{size, size, size}, []int{int(status.Members), int(status.Router.Size), record.Ordinals()})
 	assert.NotContains(f.t, f.names(), fmt.Sprint("Deployment/cache-", size))
 	f.nodes.withRelays(func(r *relays) {
 		for ordinal := range size {
@@ -202,7 +202,7 @@ func TestDeadSurplusMemberIsRemovedAndThenAbandoned(t *testing.T) {
 
 	f.set(routed + "size: 2")
 	f.waitFor(cachev1alpha1.ConditionReconciling, cachev1alpha1.ReasonMemberNotWritable)
-	assert.Equal(t, 3, f.record().Members(), "it may come back with its items")
+	assert.Equal(t, 3, f.record().Ordinals(), "it may come back with its items")
 	f.remove(get[corev1.Pod](f, "cache-2-pod1"))
 
 	f.assertSize(2)

@@ -16,7 +16,7 @@ type Shortage struct {
 // evicted. measured is false while the figures of some member are missing, so that nobody can tell.
 func (s State) shortage() (_ *Shortage, measured bool) {
 	// Once slots have begun to move, or have lost their owner, there is no way but on.
-	if s.MayEvict || s.Record.Members() <= s.Size || (Plan{Record: s.Record}).Busy() {
+	if s.MayEvict || s.Record.Ordinals() <= s.Size || (Plan{Record: s.Record}).Busy() {
 		return nil, true
 	}
 	var used, smallest int64

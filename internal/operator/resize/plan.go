@@ -83,7 +83,7 @@ func Decide(s State) Plan {
 		if plan.Awaited == nil {
 			plan.balance(Assign, s.Size)
 		}
-	case s.Record.Members() != s.Size || s.uneven():
+	case s.Record.Ordinals() != s.Size || s.uneven():
 		plan.Awaited = s.first(func(m Member) bool {
 			return s.takesPart(m) && (!m.Steady || !m.serves(s.Record) || !measured && !s.isMeasured(m))
 		})
@@ -98,7 +98,7 @@ func Decide(s State) Plan {
 
 // removeDead removes the dead surplus members that hold up the next step, and abandons the first of which nothing is left.
 func (p *Plan) removeDead(s State, measured bool) {
-	for _, m := range s.Members[min(s.Size, s.Record.Members()):s.Record.Members()] {
+	for _, m := range s.Members[min(s.Size, s.Record.Ordinals()):s.Record.Ordinals()] {
 		if !s.holdsUp(m) || !m.dead() || m.Deployed && !measured {
 			continue
 		}

@@ -214,7 +214,7 @@ func TestEverySequenceOfSizesAndDeathsSettles(t *testing.T) {
 			if step < 30 && random.IntN(4) == 0 {
 				dead[random.IntN(8)] = "stuck"
 			}
-			members := make([]string, max(size, record.Members()))
+			members := make([]string, max(size, record.Ordinals()))
 			for i := range members {
 				if i < size && random.IntN(2) == 0 {
 					delete(dead, i) // Its Deployment brings it back.

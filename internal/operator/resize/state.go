@@ -72,7 +72,7 @@ func (m Member) dead() bool {
 // Destination is the number of members that will own slots once the record's moves have ended.
 func Destination(record slots.Record) (members int) {
 	moving := record.Moving()
-	for ordinal := range record.Members() {
+	for ordinal := range record.Ordinals() {
 		if !record.Owned(ordinal).Minus(moving).Union(record.Arriving(ordinal)).Empty() {
 			members = ordinal + 1
 		}

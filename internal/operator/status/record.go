@@ -43,7 +43,7 @@ func slotsObstacle(s rollout.State, next resize.Plan) finding {
 		return finding{cachev1alpha1.ReasonScaleInHeld, steady(cache, cachev1alpha1.ReasonScaleInHeld, fmt.Sprintf(
 			"the scale-in from %d to %d members is held, and the cache serves on as it was: the items took %dMi when it was asked for, and that size has room for %dMi. "+
 				"Raise %s, raise spec.memory to %dMi or more, or set spec.router.scaleInPolicy to Evict to lose the items that do not fit",
-			next.Record.Members(), *cache.Spec.Size, mebibytesUp(short.UsedBytes), short.RoomBytes>>20, lowered, mebibytesUp(short.NeededBytes)))}
+			next.Record.Ordinals(), *cache.Spec.Size, mebibytesUp(short.UsedBytes), short.RoomBytes>>20, lowered, mebibytesUp(short.NeededBytes)))}
 	}
 	if next.Awaited == nil {
 		return finding{}
@@ -67,7 +67,7 @@ func mebibytesUp(bytes int64) int64 { return (bytes + 1<<20 - 1) >> 20 }
 func RecordEvents(before rollout.State, plan resize.Plan) []events.Event {
 	cache, was := before.Cache, before.Routing.Record
 	// A cache that has never had slots loses nothing.
-	hadSlots := was.Members() > 0 || cache.Status.Router != nil && cache.Status.Router.Size > 0 || slices.ContainsFunc(before.Members, rollout.Member.Up)
+	hadSlots := was.Ordinals() > 0 || cache.Status.Router != nil && cache.Status.Router.Size > 0 || slices.ContainsFunc(before.Members, rollout.Member.Up)
 	switch {
 	case plan.Change == resize.Replace && hadSlots:
 		return []events.Event{events.Warning(cachev1alpha1.ReasonRecordReplaced, fmt.Sprintf(
@@ -80,7 +80,7 @@ func RecordEvents(before rollout.State, plan resize.Plan) []events.Event {
 			"%d slots have failed to move for %s, so they go to their new members without their items: %s", was.Moving().Len(), resize.GiveUpAfter, troubleOf(before)))}
 	case len(was.Moves) == 0 && len(plan.Record.Moves) > 0:
 		return []events.Event{events.Normal(cachev1alpha1.ReasonResizeStarted, fmt.Sprintf(
-			"resizing from %d to %d members: %d of %d slots move", was.Members(), resize.Destination(plan.Record), plan.Record.Moving().Len(), slots.Count))}
+			"resizing from %d to %d members: %d of %d slots move", was.Ordinals(), resize.Destination(plan.Record), plan.Record.Moving().Len(), slots.Count))}
 	}
 	return nil
 }

@@ -31,9 +31,9 @@ func routingOf(s rollout.State) (r routing) {
 		return r
 	}
 	record, next := s.Routing.Record, s.Resize()
-	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: int32(record.Members())}
+	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: int32(record.Ordinals())}
 	r.router.Replicas = resource.WantedRouters(s.Cache, s.Routing.Routers.Deployment)
-	if last := s.Cache.Status.Router; last != nil && last.Size > 0 && record.Members() > 0 && (resize.Plan{Record: record}).Busy() {
+	if last := s.Cache.Status.Router; last != nil && last.Size > 0 && record.Ordinals() > 0 && (resize.Plan{Record: record}).Busy() {
 		r.router.Size = last.Size
 	}
 	r.resize = resizeOf(s, r.router.Size)

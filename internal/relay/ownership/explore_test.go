@@ -129,7 +129,7 @@ func (e *explorer) operatorSteps(w world) {
 	record, changed := w.record.Commit(func(i int) slots.SlotStatus { return slotStatus(w.members[i]) })
 	with("commit", record, changed)
 	if e.shortcut == movesAbort && len(w.record.Moves) > 0 {
-		with("call the moves off", slots.Record{Format: slots.Format, Identity: w.record.Identity, Epoch: w.record.Epoch + 1, Owners: w.record.Owners}, true)
+		with("call the moves off", slots.Record{Format: slots.FormatOfPermits, Identity: w.record.Identity, Epoch: w.record.Epoch + 1, Owners: w.record.Owners}, true)
 	}
 	record, changed = w.record.Commit(func(i int) slots.SlotStatus {
 		heard := w.heard[i]

@@ -16,10 +16,14 @@ import (
 // State is one member's part in the cache. With only its Ordinal set, it is that of a relay with an empty memcached.
 type State struct {
 	Ordinal int
+	// ID is what a record of format 2 must name for the member to have any part in it.
+	ID slots.ID
 	// Record is the last one adopted, and has no identity before the first.
 	Record  slots.Record
 	Serving slots.Set
-	// Dirty has the slots that are not served, and in which memcached may have items all the same.
+	// Following has the parts of the record's replicas that this member is, and in which it has no item from before.
+	Following []slots.Replica
+	// Dirty has the slots that are neither served nor followed, and in which memcached may have items all the same.
 	Dirty slots.Set
 }
 
@@ -36,17 +40,56 @@ var ErrOlder = errors.New("the relay already has a later record")
 //
 // The member then serves the slots that it owns and that are in no move. Nobody else can be
 // serving those: a slot is surrendered only in a move that the source has adopted, and the
-// record gives it to the target only when the target serves it or the source is gone for good.
+// record gives it to another only when that one serves it, or the source can serve no more.
+//
+// Nothing may still be storing a primary's items in slots that are no longer Following afterwards.
 func (s State) Adopt(record slots.Record) (State, error) {
-	var kept slots.Set
-	if record.Identity == s.Record.Identity {
-		if record.Epoch < s.Record.Epoch {
-			return s, ErrOlder
-		}
-		kept = record.Owned(s.Ordinal).Union(record.Arriving(s.Ordinal))
+	same := record.Identity == s.Record.Identity
+	if same && record.Epoch < s.Record.Epoch {
+		return s, ErrOlder
 	}
-	s.Record = record
-	return s.stop(s.Serving.Minus(kept)).claim(), nil
+	followed, following := s.Followed(), s.Following
+	s.Record, s.Following = record, nil
+	var kept, promoted slots.Set
+	if same && s.Named() {
+		kept = record.Owned(s.Ordinal).Union(record.Arriving(s.Ordinal))
+		for _, replica := range following {
+			promoted = promoted.Union(s.promoted(replica))
+			replica.Slots = replica.Common(record.Replicas)
+			s = s.follow(replica)
+		}
+	}
+	s = s.stop(s.Serving.Minus(kept))
+	s.Dirty = s.Dirty.Union(followed.Minus(s.Followed()).Minus(promoted))
+	return s.claim(), nil
+}
+
+// Named reports whether the record has this member in it.
+func (s State) Named() bool { return s.Record.Format == slots.FormatOfPermits || s.Record.Names(s.ID) }
+
+// Followed returns all the slots of Following.
+func (s State) Followed() (followed slots.Set) {
+	for _, replica := range s.Following {
+		followed = followed.Union(replica.Slots)
+	}
+	return followed
+}
+
+// promoted returns the slots of a replica that the record has this member serve with their items.
+func (s State) promoted(replica slots.Replica) (promoted slots.Set) {
+	for _, term := range s.Record.Terms {
+		if term.Promoted == replica.Epoch {
+			promoted = promoted.Union(term.Slots)
+		}
+	}
+	return promoted.Intersect(replica.Slots).Intersect(s.settled())
+}
+
+func (s State) follow(replica slots.Replica) State {
+	if !replica.Slots.Empty() {
+		s.Following = append(slices.Clone(s.Following), replica)
+	}
+	return s
 }
 
 func (s State) stop(some slots.Set) State {
@@ -57,14 +100,23 @@ func (s State) stop(some slots.Set) State {
 func (s State) settled() slots.Set { return s.Record.Owned(s.Ordinal).Minus(s.Record.Moving()) }
 
 func (s State) claim() State {
+	if !s.Named() {
+		return s
+	}
 	s.Serving = s.Serving.Union(s.settled().Minus(s.Dirty))
+	for _, replica := range s.Record.Replicas {
+		if replica.Ordinal == s.Ordinal {
+			replica.Slots = replica.Slots.Minus(s.Dirty).Minus(s.Followed())
+			s = s.follow(replica)
+		}
+	}
 	return s
 }
 
 // WantsPurge reports whether it is time to remove the items of the dirty slots. A
 // purge reads every key, so a member with several moves to make leaves it until the last.
 func (s State) WantsPurge() bool {
-	needed := s.settled().Union(s.Record.Arriving(s.Ordinal))
+	needed := s.settled().Union(s.Record.Arriving(s.Ordinal)).Union(s.Record.Replicated(s.Ordinal))
 	stillToGive := s.Serving.Intersect(s.Record.Owned(s.Ordinal)).Intersect(s.Record.Moving())
 	return !s.Dirty.Intersect(needed).Empty() || !s.Dirty.Empty() && stillToGive.Empty()
 }
@@ -75,10 +127,10 @@ func (s State) Purged(some slots.Set) State {
 	return s.claim()
 }
 
-// Wanted returns the moves for which this member has yet to get a grant.
+// Wanted returns the moves for which this member has yet to get a grant, from sources that are still members.
 func (s State) Wanted() (wanted []Move) {
 	for _, move := range s.Record.Moves {
-		if move.To == s.Ordinal && s.Serving.Intersect(move.Slots).Empty() {
+		if move.To == s.Ordinal && s.Named() && s.Record.Has(move.From) && s.Serving.Intersect(move.Slots).Empty() {
 			wanted = append(wanted, Move{s.Record.Identity, move})
 		}
 	}
@@ -103,9 +155,10 @@ func (s State) Granted(move Move) (State, bool) {
 	return s, true
 }
 
-// Gives reports whether this member is the source of a move in its own record.
+// Gives reports whether this member is the source of a move in its own record, to a target that is still a member.
 func (s State) Gives(move Move) bool {
-	return move.From == s.Ordinal && move.Identity == s.Record.Identity && slices.Contains(s.Record.Moves, move.Move)
+	inRecord := move.Identity == s.Record.Identity && slices.Contains(s.Record.Moves, move.Move)
+	return inRecord && move.From == s.Ordinal && s.Named() && s.Record.Has(move.To)
 }
 
 // Surrender stops serving a move's slots. It comes before the grant is sent, so that a grant which is lost leaves

@@ -75,7 +75,7 @@ func (o *Operator) plan(s *resize.State, reports map[*StatusPort]report.Status) 
 		return
 	}
 	// The pods are listed again under the lock, since Want must not be seen without the pods that were added for it.
-	s.Members, s.Identity = observe(max(s.Size, s.Record.Members()), s.Size, o.pods(), reports), rand.Text()
+	s.Members, s.Identity = observe(max(s.Size, s.Record.Ordinals()), s.Size, o.pods(), reports), rand.Text()
 	plan := resize.Decide(*s)
 	s.Record, s.Lost = plan.Record, ""
 	if plan.Change == resize.GiveUp {
