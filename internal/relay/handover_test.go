@@ -17,8 +17,8 @@ import (
 	"example.com/memcached-operator/internal/contract/stats"
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/wire"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/relay/transfer"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -243,7 +243,7 @@ func TestCopyInAnUnknownFormatIsRefused(t *testing.T) {
 	later, err := peer.NewClient(self, m.KeyFile, m.MemberID(0), m.Dial, await.Timeout, m.Logger("later"))
 	require.NoError(t, err)
 
-	conn, _, err := peer.Protocol[handover.Request, peer.Verdict]("take-over").Call(t.Context(), later, other, handover.Request{CopyVersion: 99})
+	conn, _, err := peer.Protocol[transfer.Request, peer.Verdict]("take-over").Call(t.Context(), later, other, transfer.Request{CopyVersion: 99})
 	require.NoError(t, err)
 	refusal, _ := io.ReadAll(conn)
 

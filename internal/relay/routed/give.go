@@ -7,16 +7,16 @@ import (
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/stream"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
-// moveCall wants a move's slots from their source, and goes on with the frames of package handover.
+// moveCall wants a move's slots from their source, and goes on with the frames of package transfer.
 const moveCall peer.Protocol[moveRequest, peer.Verdict] = "move"
 
 type moveRequest struct {
-	handover.Request
+	transfer.Request
 	Move slots.Move `json:"move,omitzero"`
 	// Identity is that of the record that has the move.
 	Identity string `json:"identity,omitempty"`
@@ -44,13 +44,13 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 		_ = call.Answer(peer.Verdict{})
 		return
 	}
-	transfer := m.beginTransfer(m.current().Serving.Intersect(move.Slots), call.From)
-	defer transfer.End()
+	copying := m.beginTransfer(m.current().Serving.Intersect(move.Slots), call.From)
+	defer copying.End()
 	defer release()
 
 	sender.Log = m.log.With("to", move.To)
-	sender.Move, sender.Only, sender.Pause = true, transfer.Only, transfer.Pause
-	sender.Surrender = func() error { return m.surrender(move) }
+	sender.Move, sender.Only, sender.Pause = true, copying.Only, copying.Pause
+	sender.Surrender = func() ([]byte, error) { return nil, m.surrender(move) }
 	if err := m.send(ctx, call, sender); err != nil {
 		sender.Log.Warn("giving slots failed", "error", err)
 		return
@@ -59,14 +59,14 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 	sender.Log.Info("gave slots", "slots", move.Slots.Len())
 }
 
-func (m *Member) send(ctx context.Context, call peer.Call[moveRequest, peer.Verdict], sender handover.Sender) error {
+func (m *Member) send(ctx context.Context, call peer.Call[moveRequest, peer.Verdict], sender transfer.Sender) error {
 	if err := call.Answer(peer.Verdict{Accepted: true}); err != nil {
 		return err
 	}
 	m.onStep.Reach(step.Moving)
 	if sender.Only.Empty() {
 		// This member has restarted, or an earlier grant was lost.
-		return sender.SendNothing(ctx, call.Conn)
+		return sender.SendNothing(ctx, call.Conn, call.Request.Request)
 	}
 	return sender.Serve(ctx, call.Conn, call.Request.Request)
 }

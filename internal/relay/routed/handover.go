@@ -45,15 +45,15 @@ func (s slotKeeper) HandOver(successor netip.Addr) (warm.Transfer, bool) {
 		return warm.Transfer{}, false
 	}
 	state := s.freeze(true)
-	transfer := s.beginTransfer(state.Serving, netip.AddrPortFrom(successor, s.config.ClientPort))
-	endTransfer := transfer.End
-	transfer.Assignment = warm.Assignment{Record: state.Record, Serving: state.Serving}
-	transfer.End = func() {
+	copying := s.beginTransfer(state.Serving, netip.AddrPortFrom(successor, s.config.ClientPort))
+	endTransfer := copying.End
+	copying.Assignment = warm.Assignment{Record: state.Record, Serving: state.Serving}
+	copying.End = func() {
 		endTransfer()
 		s.freeze(false)
 		endTask()
 	}
-	return transfer, true
+	return copying, true
 }
 
 func (s slotKeeper) freeze(frozen bool) ownership.State {

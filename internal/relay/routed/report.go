@@ -10,8 +10,8 @@ import (
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/dataplane/metrics"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/memcached"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 // progress is what the user is told about this member's moves.
@@ -24,7 +24,7 @@ type progress struct {
 }
 
 type incoming struct {
-	handover.Progress
+	transfer.Progress
 	// from is the source's ordinal.
 	from int
 }

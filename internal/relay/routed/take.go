@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/stream"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/ownership"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 // errNotNow is no failure: this member or the source has other work to do first, or the source has yet to get the record.
@@ -128,7 +128,7 @@ func (m *Member) callSource(ctx context.Context, move ownership.Move) (net.Conn,
 	if err != nil {
 		return nil, err
 	}
-	request := moveRequest{handover.Request{CopyVersion: handover.Version, Capacity: room}, move.Move, move.Identity}
+	request := moveRequest{transfer.Request{CopyVersion: transfer.Version, Capacity: room}, move.Move, move.Identity}
 	failure := errors.New("it has no pod")
 	for _, pod := range pods {
 		switch conn, answer, err := moveCall.Call(ctx, m.cache, pod, request); {

@@ -9,10 +9,10 @@ import (
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay/authority"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/memcached"
 	"example.com/memcached-operator/internal/relay/proxy"
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 var errHung = errors.New("its memcached does not answer")
@@ -20,7 +20,7 @@ var errHung = errors.New("its memcached does not answer")
 // NewSender returns a Sender that lacks only what depends on the receiver. Until release is called, that Sender
 // sets the proxy's route in place of the relay, since it must track and hold clients' writes. abort is called if
 // memcached hangs. NewSender reports false if the relay has no authority or lease, or is sending a copy already.
-func (r *Relay) NewSender(abort context.CancelCauseFunc) (sender handover.Sender, release func(), ok bool) {
+func (r *Relay) NewSender(abort context.CancelCauseFunc) (sender transfer.Sender, release func(), ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.state.Role != authority.Holding || r.giving || !r.lease.Running() {
@@ -30,7 +30,7 @@ func (r *Relay) NewSender(abort context.CancelCauseFunc) (sender handover.Sender
 	if r.health == memcached.Hung {
 		abort(errHung)
 	}
-	sender = handover.Sender{
+	sender = transfer.Sender{
 		Backend: r.backend, Clock: &r.clock, Proxy: r.proxy, Local: r.local, SpoolDir: r.config.SpoolDir,
 		Timeout: r.config.Timing.Stall, Log: r.log, OnStep: r.config.OnStep,
 	}
@@ -46,14 +46,14 @@ func (r *Relay) NewSender(abort context.CancelCauseFunc) (sender handover.Sender
 func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOverAnswer]) {
 	copying, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	transfer, ok := r.slots.HandOver(call.From.Addr())
+	outgoing, ok := r.slots.HandOver(call.From.Addr())
 	if !ok {
 		_ = call.Answer(takeOverAnswer{State: r.current()})
 		return
 	}
-	defer transfer.End()
+	defer outgoing.End()
 	sender, release, ok := r.NewSender(abort)
-	err := call.Answer(takeOverAnswer{r.current(), ok, transfer.Assignment})
+	err := call.Answer(takeOverAnswer{r.current(), ok, outgoing.Assignment})
 	if !ok {
 		return
 	}
@@ -61,7 +61,7 @@ func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOv
 	if err == nil {
 		log.Info("handing over")
 		r.config.OnStep.Reach(step.HandingOver)
-		sender.Only, sender.Pause = transfer.Only, transfer.Pause
+		sender.Only, sender.Pause = outgoing.Only, outgoing.Pause
 		err = r.send(ctx, copying, call, sender)
 	}
 	release()
@@ -75,7 +75,7 @@ func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOv
 }
 
 // send runs until ctx ends. The copy, but not the grant, also stops when copying does.
-func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverRequest, takeOverAnswer], sender handover.Sender) error {
+func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverRequest, takeOverAnswer], sender transfer.Sender) error {
 	defer context.AfterFunc(ctx, func() { stream.Abort(call.Conn) })()
 	// Written now, because the disk may be slow and clients are held at the surrender.
 	if err := r.spool.noteSuccessor(); err != nil {
@@ -85,11 +85,11 @@ func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverReques
 	defer func() { time.AfterFunc(r.config.Timing.Stall, successor.closeSpares) }()
 	sender.Hurry = r.hurry
 	sender.Prepare = func(ctx context.Context) error { return successor.openSpares(ctx, r.proxy.Connections(), r.hurry) }
-	sender.Surrender = func() error { return r.surrender(call.Request.Ticket, successor) }
+	sender.Surrender = func() ([]byte, error) { return nil, r.surrender(call.Request.Ticket, successor) }
 	if call.Request.CopyVersion == 0 {
 		// Clients that wait for a hung memcached would wait for ever, and the grant with them.
 		defer context.AfterFunc(copying, r.proxy.Drop)()
-		return sender.SendNothing(ctx, call.Conn)
+		return sender.SendNothing(ctx, call.Conn, call.Request.Request)
 	}
 	return sender.Serve(copying, call.Conn, call.Request.Request)
 }

@@ -4,7 +4,7 @@ import (
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/relay/authority"
-	"example.com/memcached-operator/internal/relay/handover"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 // The calls that the relays of one member make to each other.
@@ -13,7 +13,7 @@ const (
 	askCall peer.Protocol[askRequest, askAnswer] = "ask"
 	// forwardCall goes on with one client's requests, and gets no answer.
 	forwardCall peer.Protocol[deadline.Request, struct{}] = "forward"
-	// takeOverCall wants authority, and goes on with the frames of package handover.
+	// takeOverCall wants authority, and goes on with the frames of package transfer.
 	takeOverCall peer.Protocol[takeOverRequest, takeOverAnswer] = "take-over"
 	// yieldCall says that the caller had authority at the same time as the relay that it calls, and has given it up.
 	yieldCall peer.Protocol[struct{}, peer.Verdict] = "yield"
@@ -32,7 +32,7 @@ type askAnswer struct {
 
 type takeOverRequest struct {
 	Ticket authority.Ticket `json:"ticket,omitempty"`
-	handover.Request
+	transfer.Request
 }
 
 type takeOverAnswer struct {

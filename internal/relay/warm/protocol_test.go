@@ -6,7 +6,7 @@ import (
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/relay/authority"
-	"example.com/memcached-operator/internal/relay/handover"
+	"example.com/memcached-operator/internal/relay/transfer"
 	"example.com/memcached-operator/internal/testing/peertest"
 )
 
@@ -21,7 +21,7 @@ func TestCallsHaveTheReleasedBytes(t *testing.T) {
 	peertest.AssertRequest(t, forwardCall, deadline.Request{}, `{"purpose":"forward","from":"192.0.2.1:9152"}`)
 
 	peertest.AssertRequest(t, takeOverCall, takeOverRequest{Ticket: 3}, `{"purpose":"take-over","from":"192.0.2.1:9152","ticket":3}`)
-	peertest.AssertRequest(t, takeOverCall, takeOverRequest{3, handover.Request{CopyVersion: 1, Capacity: 64}},
+	peertest.AssertRequest(t, takeOverCall, takeOverRequest{3, transfer.Request{CopyVersion: 1, Capacity: 64}},
 		`{"purpose":"take-over","from":"192.0.2.1:9152","ticket":3,"copyVersion":1,"capacity":64}`)
 	peertest.AssertAnswer(t, takeOverCall, takeOverAnswer{State: state}, `{`+stateJSON+`}`)
 	peertest.AssertAnswer(t, takeOverCall, takeOverAnswer{state, true, Assignment{slots.New("id"), slots.Set{}.With(1).With(2)}},

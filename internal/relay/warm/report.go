@@ -7,7 +7,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/relay/authority"
-	"example.com/memcached-operator/internal/relay/handover"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 // startup is what the user is told about how this relay came by its authority.
@@ -20,7 +20,7 @@ type startup struct {
 	forfeited string
 	// The latest copy ran from began to ended.
 	began, ended time.Time
-	progress     handover.Progress
+	progress     transfer.Progress
 	held         time.Duration
 	failures     int
 }
@@ -42,7 +42,7 @@ func (s *startup) waiting(why string) (news bool) {
 	return news
 }
 
-func (s *startup) begin() *handover.Progress {
+func (s *startup) begin() *transfer.Progress {
 	s.update(func() { s.began, s.ended, s.reason = time.Now(), time.Time{}, "copying items from the old pod" })
 	return &s.progress
 }

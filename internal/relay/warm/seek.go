@@ -12,7 +12,7 @@ import (
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay/authority"
-	"example.com/memcached-operator/internal/relay/handover"
+	"example.com/memcached-operator/internal/relay/transfer"
 )
 
 // copyAttempts is how many copies may fail before a relay settles for none.
@@ -169,7 +169,7 @@ func (s *seeker) conclude(result report.Outcome, why string, held time.Duration)
 func (s *seeker) takeOver(ctx context.Context, holder netip.AddrPort) {
 	request := takeOverRequest{Ticket: authority.Ticket(rand.Uint64() | 1)}
 	if s.failures < copyAttempts {
-		request.CopyVersion = handover.Version
+		request.CopyVersion = transfer.Version
 		// If memcached does not answer, the copy fails too, and says so.
 		request.Capacity, _ = s.backend.Capacity(ctx)
 	}
@@ -192,24 +192,24 @@ func (s *seeker) takeOver(ctx context.Context, holder netip.AddrPort) {
 	}
 }
 
-func (s *seeker) receive(ctx context.Context, holder netip.AddrPort, request takeOverRequest) (handover.Grant, error) {
+func (s *seeker) receive(ctx context.Context, holder netip.AddrPort, request takeOverRequest) (transfer.Grant, error) {
 	began := time.Now()
 	conn, answer, err := takeOverCall.Call(ctx, s.peers, holder, request)
 	if err != nil {
-		return handover.Grant{}, fmt.Errorf("the old pod could not be reached: %w", err)
+		return transfer.Grant{}, fmt.Errorf("the old pod could not be reached: %w", err)
 	}
 	defer stream.Abort(conn)
 	defer context.AfterFunc(ctx, func() { stream.Abort(conn) })()
 	if !answer.Accepted {
-		return handover.Grant{}, errHolderBusy
+		return transfer.Grant{}, errHolderBusy
 	}
 	s.slots.Inherit(answer.Assignment)
 	return s.NewReceiver(began, s.start.begin()).Receive(ctx, conn)
 }
 
 // NewReceiver returns a Receiver for this pod's memcached.
-func (r *Relay) NewReceiver(began time.Time, progress *handover.Progress) handover.Receiver {
-	return handover.Receiver{
+func (r *Relay) NewReceiver(began time.Time, progress *transfer.Progress) transfer.Receiver {
+	return transfer.Receiver{
 		Backend: r.backend, Clock: &r.clock, Began: began, Timeout: r.config.Timing.Stall, Progress: progress, Log: r.log, OnStep: r.config.OnStep,
 	}
 }

@@ -36,7 +36,7 @@ type Assignment struct {
 type Transfer struct {
 	// Assignment is what a successor inherits. A move has none.
 	Assignment Assignment
-	// Only and Pause are as in a handover.Sender.
+	// Only and Pause are as in a transfer.Sender.
 	Only  *slots.Set
 	Pause func(context.Context)
 	// End is called when the copy has ended, well or not.

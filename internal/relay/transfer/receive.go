@@ -1,4 +1,4 @@
-package handover
+package transfer
 
 import (
 	"cmp"
@@ -26,6 +26,8 @@ type Grant struct {
 	Held time.Duration
 	// CutShort says that the sender ran out of time to copy every item.
 	CutShort bool
+	// State is what the sender's Surrender returned. It is nil unless the Request asked for it and the sender had one.
+	State []byte
 }
 
 // A Receiver writes a copy into a memcached that has none of its keys.
@@ -93,6 +95,8 @@ func (r Receiver) load(c *channel, loader *memcached.Loader, counter *memcached.
 		case frameSync:
 			err = r.sync(c, loader, counter)
 		case frameHeartbeat:
+		case frameState:
+			grant.State = c.state()
 		case frameGrant:
 			grant.Held = time.Duration(c.number())
 			r.OnStep.Reach(step.ReceivedGrant)

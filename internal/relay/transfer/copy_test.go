@@ -1,4 +1,4 @@
-package handover_test
+package transfer_test
 
 import (
 	"context"
@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/slots"
-	"example.com/memcached-operator/internal/relay/handover"
 	"example.com/memcached-operator/internal/relay/memcached"
 	"example.com/memcached-operator/internal/relay/proxy"
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/relay/transfer"
 	"example.com/memcached-operator/internal/testing/faultnet"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 	"example.com/memcached-operator/internal/testing/simulated"
@@ -30,8 +30,8 @@ const timeout = 10 * time.Second
 // A pair is a Sender and a Receiver, each with a memcached.
 type pair struct {
 	t        *testing.T
-	sender   handover.Sender
-	receiver handover.Receiver
+	sender   transfer.Sender
+	receiver transfer.Receiver
 	// sending and receiving are the two ends of their connection.
 	sending, receiving net.Conn
 	// client goes through the sender's proxy, and target straight to the receiver's memcached.
@@ -44,12 +44,12 @@ type pair struct {
 func newPair(t *testing.T, from, to memcached.Server) *pair {
 	p := &pair{t: t, at: map[step.Step]func(){}}
 	log := slog.New(slog.DiscardHandler)
-	p.sender = handover.Sender{
+	p.sender = transfer.Sender{
 		Backend: from, Clock: new(memcached.Clock), Proxy: proxy.New(timeout, func() bool { return true }), Local: &proxy.Destination{Dial: from.Dial},
 		SpoolDir: t.TempDir(), Capacity: 64 << 20, Timeout: timeout, Log: log,
-		Surrender: func() error {
+		Surrender: func() ([]byte, error) {
 			p.surrendered = true
-			return nil
+			return []byte("the state"), nil
 		},
 		OnStep: func(s step.Step) {
 			if do := p.at[s]; do != nil {
@@ -58,7 +58,7 @@ func newPair(t *testing.T, from, to memcached.Server) *pair {
 			}
 		},
 	}
-	p.receiver = handover.Receiver{Backend: to, Clock: new(memcached.Clock), Began: time.Now(), Timeout: timeout, Progress: new(handover.Progress), Log: log}
+	p.receiver = transfer.Receiver{Backend: to, Clock: new(memcached.Clock), Began: time.Now(), Timeout: timeout, Progress: new(transfer.Progress), Log: log}
 	p.sending, p.receiving = faultnet.Pipe()
 	p.sender.Proxy.Set(proxy.Route{To: p.sender.Local})
 	t.Cleanup(func() { p.sender.Proxy.Set(proxy.Route{To: proxy.Nowhere}) })
@@ -77,7 +77,7 @@ func simulate(t *testing.T, test func(*testing.T, *pair)) {
 }
 
 type outcome struct {
-	grant          handover.Grant
+	grant          transfer.Grant
 	sent, received error
 }
 
@@ -94,7 +94,7 @@ func (p *pair) run(send func(context.Context, net.Conn) error) (o outcome) {
 }
 
 // handOver requires that the copy succeeds.
-func (p *pair) handOver() handover.Grant {
+func (p *pair) handOver() transfer.Grant {
 	p.t.Helper()
 	o := p.run(p.sender.Send)
 	require.NoError(p.t, errors.Join(o.sent, o.received))
@@ -264,7 +264,9 @@ func TestAColdHandoverGrantsAndCopiesNothing(t *testing.T) {
 	simulate(t, func(t *testing.T, p *pair) {
 		p.client.Set("key", "v")
 
-		assert.Equal(t, outcome{}, p.run(p.sender.SendNothing))
+		assert.Equal(t, outcome{}, p.run(func(ctx context.Context, conn net.Conn) error {
+			return p.sender.SendNothing(ctx, conn, transfer.Request{})
+		}))
 
 		assert.True(t, p.surrendered)
 		assert.Equal(t, memcachedtest.Miss, p.target.Get("key"))
@@ -273,7 +275,7 @@ func TestAColdHandoverGrantsAndCopiesNothing(t *testing.T) {
 
 func TestNoGrantIsSentUnlessTheSenderHasSurrendered(t *testing.T) {
 	simulate(t, func(t *testing.T, p *pair) {
-		p.sender.Surrender = func() error { return errors.New("the lease has run out") }
+		p.sender.Surrender = func() ([]byte, error) { return nil, errors.New("the lease has run out") }
 
 		require.ErrorContains(t, p.run(p.sender.Send).received, "the lease has run out")
 	})
@@ -355,4 +357,13 @@ func TestACopyThatStopsAnywhereGrantsNothing(t *testing.T) {
 
 func TestAnUnknownFrameEndsTheCopy(t *testing.T) {
 	simulate(t, func(t *testing.T, p *pair) { require.ErrorContains(t, p.receive("?G\x00"), "unknown frame '?'") })
+}
+
+func TestTheStateGoesOnlyToAReceiverThatAsksForIt(t *testing.T) {
+	for want, asks := range map[string]bool{"": false, "the state": true} {
+		simulate(t, func(t *testing.T, p *pair) {
+			p.sender.WantsState = asks
+			assert.Equal(t, want, string(p.handOver().State))
+		})
+	}
 }

@@ -1,4 +1,4 @@
-package handover
+package transfer
 
 import (
 	"cmp"
@@ -56,10 +56,13 @@ type Sender struct {
 	Prepare func(context.Context) error
 	// Pause, if not nil, has the routers keep back the requests for the copied items. It is called before the last round.
 	Pause func(context.Context)
-	// Surrender gives authority up for good. It is called with requests held.
-	Surrender func() error
-	Log       *slog.Logger
-	OnStep    step.Hook
+	// Surrender gives authority up for good. It is called with requests held. What it
+	// returns goes with the grant, to a receiver that WantsState.
+	Surrender func() (state []byte, err error)
+	// WantsState is the receiver's.
+	WantsState bool
+	Log        *slog.Logger
+	OnStep     step.Hook
 }
 
 // Send copies the cache and surrenders. It leaves the Proxy tracking or holding
@@ -74,7 +77,8 @@ func (s Sender) Send(ctx context.Context, conn net.Conn) error {
 }
 
 // SendNothing surrenders without a copy.
-func (s Sender) SendNothing(ctx context.Context, conn net.Conn) error {
+func (s Sender) SendNothing(ctx context.Context, conn net.Conn, request Request) error {
+	s.WantsState = request.WantsState
 	run := s.begin(conn)
 	// Settling ends the connections whose requests cannot be told apart, and so
 	// cannot be sent elsewhere. Their clients are cut off even if memcached hangs.
@@ -97,7 +101,7 @@ func (s Sender) Serve(ctx context.Context, conn net.Conn, request Request) error
 	if request.CopyVersion != Version {
 		return s.begin(conn).finish(fmt.Errorf("it sends copies in format %d, not %d", Version, request.CopyVersion))
 	}
-	s.Capacity = request.Capacity
+	s.Capacity, s.WantsState = request.Capacity, request.WantsState
 	return s.Send(ctx, conn)
 }
 
@@ -363,10 +367,14 @@ func (s *sending) sendChanges(changes *proxy.Changes, values, bytes int64) (err 
 
 func (s *sending) grant(held time.Time) error {
 	s.OnStep.Reach(step.AboutToSurrender)
-	if err := s.Surrender(); err != nil {
+	state, err := s.Surrender()
+	if err != nil {
 		return err
 	}
 	s.OnStep.Reach(step.SendingGrant)
+	if s.WantsState && state != nil {
+		s.putState(state)
+	}
 	s.put(frameGrant, int64(time.Since(held)))
 	return s.flush()
 }

@@ -1,10 +1,10 @@
-// Package handover copies a live cache from the relay that has authority to its
+// Package transfer copies a live cache from the relay that has authority to its
 // replacement.
 //
 // The sender copies every item, then, in rounds, the items that changed during
 // the round before. When few are left it holds its clients' requests, sends
 // those few, and surrenders.
-package handover
+package transfer
 
 import (
 	"bufio"
@@ -28,6 +28,8 @@ type Request struct {
 	CopyVersion int `json:"copyVersion,omitempty"`
 	// Capacity is the bytes that the receiver has for the items, or zero if its memcached did not say.
 	Capacity int64 `json:"capacity,omitempty"`
+	// WantsState asks for the sender's state with the grant. A relay of release 0.2.0 neither asks for it nor sends it.
+	WantsState bool `json:"wantsState,omitempty"`
 }
 
 // A frame is one byte, followed by the fields that its comment names. A number
@@ -44,6 +46,7 @@ const (
 	frameCopied    frame = 'C' // 1 if the first pass was cut short, or 0
 	frameSync      frame = 'S' // the receiver sends it back when it has caught up
 	frameHeartbeat frame = 'H'
+	frameState     frame = 'M' // the sender's state, which may be longer than other strings
 	frameGrant     frame = 'G' // how long requests were held
 	frameAbort     frame = 'X' // reason
 )
@@ -51,6 +54,7 @@ const (
 const (
 	bufferSize = 64 << 10
 	maxString  = 255
+	maxState   = 4 << 20
 )
 
 // A channel is one end of a handover's connection. Its first error sticks.
@@ -106,6 +110,12 @@ func (c *channel) putString(f frame, s []byte) {
 	c.fail(err)
 }
 
+func (c *channel) putState(state []byte) {
+	c.put(frameState, int64(len(state)))
+	_, err := c.out.Write(state)
+	c.fail(err)
+}
+
 func (c *channel) putItem(item *memcached.Item) {
 	var expiry int64 // never
 	if !item.Expires.IsZero() {
@@ -153,6 +163,18 @@ func (c *channel) string() []byte {
 	_, err := io.ReadFull(c.in, c.text[:n])
 	c.fail(err)
 	return c.text[:n]
+}
+
+func (c *channel) state() []byte {
+	n := c.number()
+	if n < 0 || n > maxState {
+		c.fail(fmt.Errorf("a state of %d bytes", n))
+		return nil
+	}
+	state := make([]byte, n)
+	_, err := io.ReadFull(c.in, state)
+	c.fail(err)
+	return state
 }
 
 func (c *channel) item(item *memcached.Item) {
