@@ -17,12 +17,13 @@ const RestartedAtAnnotation = "cache.example.com/restarted-at"
 // +kubebuilder:resource:shortName=mc
 // +kubebuilder:subresource:status
 // +kubebuilder:subresource:scale:specpath=.spec.size,statuspath=.status.members,selectorpath=.status.selector
-// +kubebuilder:printcolumn:name="Size",type=integer,JSONPath=".spec.size"
+// +kubebuilder:printcolumn:name="Size",type=integer,JSONPath=".status.size"
 // +kubebuilder:printcolumn:name="Ready",type=integer,JSONPath=".status.readyMembers"
 // +kubebuilder:printcolumn:name="Up-to-date",type=integer,JSONPath=".status.updatedMembers"
-// +kubebuilder:printcolumn:name="Memory",type=string,JSONPath=".spec.memory"
+// +kubebuilder:printcolumn:name="Memory",type=string,JSONPath=".status.memory"
 // +kubebuilder:printcolumn:name="Status",type=string,JSONPath=".status.conditions[?(@.type==\"Ready\")].reason"
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="Finding",type=string,JSONPath=".status.findings[0].reason"
 // +kubebuilder:printcolumn:name="Update",type=string,JSONPath=".status.availableUpdate",priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.conditions[?(@.type==\"Ready\")].message",priority=1
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]{0,53}[a-z0-9])?$')",message="metadata.name must start with a letter, hold no dots and have at most 55 characters, because Services are named after it"

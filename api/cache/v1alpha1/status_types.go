@@ -11,6 +11,14 @@ type MemcachedStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration"`
 
+	// Size is the number of members that the cache should have: spec.size, or the autoscaler's choice.
+	// +optional
+	Size *int32 `json:"size,omitempty"`
+
+	// Memory is each member's: spec.memory, or the autoscaler's choice.
+	// +optional
+	Memory string `json:"memory,omitempty"`
+
 	// Members is the number of members that exist.
 	// +operator-sdk:csv:customresourcedefinitions:type=status,order=100,xDescriptors="urn:alm:descriptor:com.tectonic.ui:podCount"
 	// +optional
@@ -83,6 +91,16 @@ type MemcachedStatus struct {
 	// +operator-sdk:csv:customresourcedefinitions:type=status,order=800
 	// +optional
 	Autoscaling *AutoscalingStatus `json:"autoscaling,omitempty"`
+
+	// Findings are what is wrong with the cache, worst first.
+	// +listType=atomic
+	// +optional
+	Findings []Finding `json:"findings,omitempty"`
+
+	// Traffic is absent until the cache is used. It is renewed every five minutes, or sooner
+	// when it changes much, and not while the cache is idle.
+	// +optional
+	Traffic *Traffic `json:"traffic,omitempty"`
 
 	// Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
 	// Autoscaling, Monitoring and CertificateValid where those features are on.

@@ -7,6 +7,16 @@ type Counters struct {
 	LimitBytes int64 `json:"limitBytes"`
 	Hits       int64 `json:"hits"`
 	Misses     int64 `json:"misses"`
+	// Writes counts stores, deletes, touches and increments.
+	Writes int64 `json:"writes,omitempty"`
+	// TooLarge and NoMemory count refused stores. An old memcached does not count them.
+	TooLarge int64 `json:"tooLarge,omitempty"`
+	NoMemory int64 `json:"noMemory,omitempty"`
+	// Connections are open, with the one that asks, and Rejected were refused at the limit.
+	Connections int64 `json:"connections,omitempty"`
+	Rejected    int64 `json:"rejected,omitempty"`
+	// Flushes counts a relay's own too.
+	Flushes int64 `json:"flushes,omitempty"`
 	// Classes are the slab classes that hold items, by number.
 	Classes map[int]Class `json:"classes"`
 }

@@ -70,7 +70,11 @@ func (c *Conn) Counters() (stats.Counters, error) {
 	}
 	counters := stats.Counters{
 		UptimeSeconds: all["uptime"], LimitBytes: all["limit_maxbytes"], Hits: all["get_hits"], Misses: all["get_misses"],
-		Classes: map[int]stats.Class{},
+		TooLarge: all["store_too_large"], NoMemory: all["store_no_memory"], Flushes: all["cmd_flush"],
+		Connections: all["curr_connections"], Rejected: all["rejected_connections"], Classes: map[int]stats.Class{},
+	}
+	for _, name := range []string{"cmd_set", "cmd_touch", "delete_hits", "delete_misses", "incr_hits", "incr_misses", "decr_hits", "decr_misses"} {
+		counters.Writes += all[name]
 	}
 	if counters.LimitBytes == 0 {
 		return stats.Counters{}, errors.New("memcached's statistics have no limit_maxbytes")
