@@ -36,6 +36,8 @@ type Config struct {
 	Login credentials.Source
 	// AllowAnonymous also lets clients in that do not log in.
 	AllowAnonymous bool
+	// KeyFile, if set, has the handover key, with which the operator can read who sent a flush.
+	KeyFile string
 	// Timeout is the time that a client has for its TLS handshake and login.
 	// Zero means 10 seconds.
 	Timeout time.Duration
@@ -52,17 +54,18 @@ type Frontend struct {
 	tls         *secret.Value[*tls.Config]
 	credentials *secret.Value[credentials.Credentials]
 	version     func() (string, error)
+	started     time.Time
 
-	open                                  atomic.Int64
-	overLimit, badHandshakes, wrongLogins atomic.Int64
-	anonymous                             atomic.Int64
+	open, anonymous                                 atomic.Int64
+	overLimit, badHandshakes, wrongLogins, noLogins trace
+	flushes                                         trace
 }
 
 // New reads the certificates and passwords. version returns memcached's
 // version, which binary clients may ask for before they log in.
 func New(config Config, version func() (string, error), log *slog.Logger) (*Frontend, error) {
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
-	f := &Frontend{config: config, version: version, log: log}
+	f := &Frontend{config: config, version: version, log: log, started: time.Now()}
 	var err error
 	if config.TLSDir != "" {
 		f.tls, err = followTLS(config.TLSDir, config.ClientCAFile, log)
@@ -85,7 +88,7 @@ func (f *Frontend) Serve(ctx context.Context, listener net.Listener, elsewhere f
 	stream.Accept(ctx, listener, f.log, func(conn net.Conn) {
 		defer f.open.Add(-1)
 		if f.open.Add(1) > int64(f.config.MaxConnections-elsewhere()) {
-			f.overLimit.Add(1)
+			f.overLimit.add(f.log, "refused a client at the connection limit", addressOf(conn), slog.Int("limit", f.config.MaxConnections))
 			_, _ = io.WriteString(conn, "ERROR Too many open connections\r\n")
 			_ = conn.Close()
 			return

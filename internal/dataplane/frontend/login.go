@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"path/filepath"
 
 	"example.com/memcached-operator/internal/contract/credentials"
@@ -42,7 +43,7 @@ func (f *Frontend) login(client net.Conn, early []byte) ([]byte, error) {
 		attempt, isLogin = f.binaryAttempt, isBinaryLogin
 	}
 	for !f.config.AllowAnonymous || isLogin(in) {
-		reply, loggedIn, err := attempt(in)
+		reply, loggedIn, err := attempt(in, addressOf(client))
 		if len(reply) > 0 {
 			if _, err := client.Write(reply); err != nil {
 				return nil, err
@@ -66,16 +67,18 @@ func buffered(in *bufio.Reader) []byte {
 }
 
 // textAttempt expects a set of any key whose value is "username password".
-func (f *Frontend) textAttempt(in *bufio.Reader) (reply []byte, loggedIn bool, err error) {
+func (f *Frontend) textAttempt(in *bufio.Reader, client netip.Addr) (reply []byte, loggedIn bool, err error) {
 	line, err := in.ReadSlice('\n')
 	if err != nil {
 		return nil, false, err
 	}
 	size, isSet := setSize(line)
 	if !isSet {
+		f.refuseNoLogin(client)
 		return clientError("unauthenticated"), false, nil
 	}
 	if size > wire.MaxLine {
+		f.refuseNoLogin(client)
 		return clientError("auth token too long"), false, errNotAdmitted
 	}
 	value := make([]byte, size+2)
@@ -88,8 +91,9 @@ func (f *Frontend) textAttempt(in *bufio.Reader) (reply []byte, loggedIn bool, e
 	case !terminated:
 		return clientError("bad command line termination"), false, nil
 	case !paired:
+		f.refuseNoLogin(client)
 		return clientError("bad authentication token format"), false, nil
-	case !f.accepts(username, password):
+	case !f.accepts(username, password, client):
 		return clientError("authentication failure"), false, nil
 	}
 	return []byte("STORED\r\n"), true, nil
@@ -107,7 +111,7 @@ func setSize(line []byte) (size uint64, isSet bool) {
 func clientError(why string) []byte { return []byte("CLIENT_ERROR " + why + "\r\n") }
 
 // binaryAttempt expects SASL PLAIN.
-func (f *Frontend) binaryAttempt(in *bufio.Reader) (reply []byte, loggedIn bool, err error) {
+func (f *Frontend) binaryAttempt(in *bufio.Reader, client netip.Addr) (reply []byte, loggedIn bool, err error) {
 	header := make(wire.Header, wire.HeaderSize)
 	if _, err := io.ReadFull(in, header); err != nil {
 		return nil, false, err
@@ -135,27 +139,34 @@ func (f *Frontend) binaryAttempt(in *bufio.Reader) (reply []byte, loggedIn bool,
 	case wire.OpSASLAuth:
 		// The message is: identity to act as, NUL, username, NUL, password.
 		mechanism, message := body[:header.KeyLen()], bytes.Split(body[header.KeyLen():], []byte{0})
-		if bytes.EqualFold(mechanism, []byte("PLAIN")) && len(message) == 3 && f.accepts(message[1], message[2]) {
+		if bytes.EqualFold(mechanism, []byte("PLAIN")) && len(message) == 3 && f.accepts(message[1], message[2], client) {
 			return header.AppendReply(nil, wire.StatusOK, nil, "Authenticated"), true, nil
 		}
 		return failure, false, nil
 	case wire.OpSASLStep:
 		return failure, false, nil
 	default:
+		f.refuseNoLogin(client)
 		return failure, false, errNotAdmitted
 	}
 }
 
 // Admits reports whether a client with this login, which may be empty, would be let in.
+// It is for the port that only a port-forward reaches.
 func (f *Frontend) Admits(username, password []byte) bool {
-	return f.credentials == nil || f.config.AllowAnonymous || f.accepts(username, password)
+	return f.credentials == nil || f.config.AllowAnonymous || f.accepts(username, password, netip.AddrFrom4([4]byte{127, 0, 0, 1}))
 }
 
-func (f *Frontend) accepts(username, password []byte) bool {
+func (f *Frontend) accepts(username, password []byte, client netip.Addr) bool {
 	expected, _ := f.credentials.Get()
 	if expected.Match(username, password) {
 		return true
 	}
-	f.wrongLogins.Add(1)
+	// The user name is left out, since what looks like a login may be the value of an ordinary set.
+	f.wrongLogins.add(f.log, "refused a wrong login", client)
 	return false
+}
+
+func (f *Frontend) refuseNoLogin(client netip.Addr) {
+	f.noLogins.add(f.log, "refused a request from a client that has not logged in", client)
 }

@@ -56,7 +56,7 @@ func (f *Frontend) secure(conn net.Conn, first []byte) (client net.Conn, early [
 		if f.config.AllowPlaintext {
 			return conn, first, nil
 		}
-		f.badHandshakes.Add(1)
+		f.badHandshakes.add(f.log, "refused a TLS handshake", addressOf(conn), slog.String("error", "the client does not use TLS"))
 		return conn, nil, errNotAdmitted
 	}
 	config, _ := f.tls.Get()
@@ -66,7 +66,7 @@ func (f *Frontend) secure(conn net.Conn, first []byte) (client net.Conn, early [
 	done := make(chan error)
 	go func() { done <- secured.Handshake() }()
 	if err := <-done; err != nil {
-		f.badHandshakes.Add(1)
+		f.badHandshakes.add(f.log, "refused a TLS handshake", addressOf(conn), slog.String("error", fmt.Sprintf("%.200s", err)))
 		return conn, nil, err
 	}
 	beneath.in = conn
