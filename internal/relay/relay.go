@@ -52,6 +52,9 @@ type mode interface {
 
 // Run serves clients. The end of ctx means that the pod is terminating.
 func Run(ctx context.Context, config Config) error {
+	if config.Warm != nil {
+		config.Frontend.KeyFile = config.Warm.KeyFile
+	}
 	front, err := frontend.New(config.Frontend, config.Backend.Version, config.Log)
 	if err != nil {
 		return err
@@ -60,6 +63,8 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+
+	traceFlushes(m, front)
 
 	open, shut := context.WithCancel(context.WithoutCancel(ctx))
 	defer shut()

@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"example.com/memcached-operator/internal/contract/report"
+	"example.com/memcached-operator/internal/contract/vitals"
 	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/dataplane/metrics"
 )
@@ -42,6 +43,7 @@ func statusMux(front *frontend.Frontend, m mode) *http.ServeMux {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(m.Report())
 	})
+	mux.Handle("GET "+vitals.Path, serveVitals(front, m))
 	mux.Handle("GET /metrics", metrics.Handler(front.Collect, m.Collect, func(samples chan<- prometheus.Metric) {
 		samples <- metrics.Bool(takesWritesDesc, m.Report().Refusing == "")
 	}))

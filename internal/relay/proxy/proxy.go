@@ -21,6 +21,8 @@ import (
 type Proxy struct {
 	// Deadlines cuts the connections of routers and other relays that may have reported their writes as failed.
 	Deadlines deadline.Enforcer
+	// Flushed, if not nil, is told of each flush that one of this relay's own clients sends. Set it before the first is served.
+	Flushed func(client net.Conn)
 
 	// timeout is how long a client may hold up a change of Route.
 	timeout time.Duration

@@ -132,6 +132,9 @@ func (s *session) route(at int) error {
 	if mayBeLong(request, s.framer.Between()) && l.pending != unknown && l.to != Nowhere {
 		return s.gather(at, request.Head)
 	}
+	if request.Kind == wire.Flush && s.proxy.Flushed != nil && !s.own && !s.passedOn && l.to != Nowhere {
+		s.proxy.Flushed(s.client)
+	}
 	l.note(request.Kind)
 	if request.HasCAS() && l.to.Offset != 0 {
 		if request.SetsToken {
