@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -96,6 +97,25 @@ func TestHungMemberHoldsNoOtherUpAndItsWriteIsNotSentTwice(t *testing.T) {
 	assert.Equal(t, cachetest.LostWrite, line)
 	resume()
 	assert.LessOrEqual(t, e.Member(1).Memcached.Client().Stat("stats", "incr_hits"), int64(1))
+}
+
+// The router never gives the member up here, so a request that had to wait for that would wait for good.
+func TestSilentMemberWithFullQueuesHoldsUpNoOtherMembersKeys(t *testing.T) {
+	t.Parallel()
+	e := startRouter(t, cachetest.Start(t, 3, cachetest.Options{Partitions: true}), router.Config{Silence: time.Hour, Stall: time.Hour})
+	dead, large := e.keyOf(1), strings.Repeat("x", 1_000_000)
+	defer e.Member(1).Delay()()
+
+	e.sendFromCrowd(strings.Repeat("delete "+dead+"\r\nget "+e.keyOf(0)+"\r\n", 300))
+	e.sendFromCrowd(memcachedtest.Storage("set", dead, large) + "\r\n")
+	e.sendFromCrowd(memcachedtest.Packet{Opcode: binarySet, Extras: noFlagsOrExpiry, Key: dead, Value: large}.Request())
+	e.Client().Send("stats\r\n")
+	e.awaitBuffers(2<<20 + 3*crowdSize*7<<10)
+
+	for _, size := range []int{1, 100_000, 1_000_000} {
+		e.assertServes(e.keyOf(0), size)
+		e.assertServes(e.keyOf(2), size)
+	}
 }
 
 func TestMemberThatFallsSilentIsGivenUpAndFoundAgain(t *testing.T) {

@@ -85,7 +85,7 @@ func (c *client) refetch() {
 			c.wait()
 			return
 		}
-		k, now := c.route(next.slot)
+		k, now := c.route(next.slot, false)
 		if !now {
 			return
 		}

@@ -7,7 +7,7 @@ import "time"
 //
 //   - Nothing is granted until the client has filled its allowance, or while the request's link is congested.
 //   - A grant comes from one of three tiers, and a crowd that has been waiting cannot reach the first two.
-//   - The requests for one link get at most half of each of those two, and so do lines of keys.
+//   - The requests for one member get at most half of each of those two, and so do lines of keys.
 //   - While others wait for a tier, a client that falls behind minRate loses its grant, and its connection.
 type tier uint8
 
@@ -37,7 +37,7 @@ type account struct {
 type grant struct {
 	size int
 	tier tier
-	// group has the grants for the same link. Lines of keys, and requests that no link will take, are one more group.
+	// group has the grants for the same member. Lines of keys, and requests that no link will take, are one more group.
 	group *[tiers]int
 }
 
@@ -88,12 +88,12 @@ func (c *client) reserve(size int) bool {
 	l, u := c.loop, &c.upload
 	next, timeout := grant{size, smallTier, &l.budget.unrouted}, l.config.StallTimeout
 	if c.need > 0 {
-		k, now := c.route(c.needSlot)
+		k, now := c.route(c.needSlot, true)
 		if !now {
 			return false
 		}
 		if k != nil {
-			next.group = &k.uploads
+			next.group = &l.owners[c.needSlot].uploads
 		}
 	}
 	if size > roundUp(smallRequest) || !c.fits(next) {

@@ -6,7 +6,7 @@ import (
 )
 
 // route returns the link for a slot, or nil if its requests fail. It reports false if they must wait.
-func (c *client) route(slot slots.Slot) (*link, bool) {
+func (c *client) route(slot slots.Slot, writes bool) (*link, bool) {
 	l := c.loop
 	m := l.owners[slot]
 	switch {
@@ -15,7 +15,7 @@ func (c *client) route(slot slots.Slot) (*link, bool) {
 			c.wasHeld = true
 			l.counts.Held++
 		}
-	case m == nil || !m.links[c.protocol].usable():
+	case m == nil || !m.links[c.protocol].usable(), writes && l.readOnly.Has(slot):
 		c.wasHeld = false
 		return nil, true
 	case !m.links[c.protocol].congested():
@@ -33,7 +33,7 @@ func (c *client) route(slot slots.Slot) (*link, bool) {
 }
 
 func (c *client) forward(spec *protocol.ReplySpec, slot slots.Slot, head, value []byte, endsGet bool) bool {
-	k, now := c.route(slot)
+	k, now := c.route(slot, !spec.Repeatable)
 	if !now || !c.mayAdd(spec, k) {
 		return false
 	}

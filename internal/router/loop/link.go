@@ -43,9 +43,8 @@ type link struct {
 	// sealed is the output that goes before out, and sealedBytes its memory.
 	sealed      []segment
 	sealedBytes int
-	// inbound and uploads are the link's parts of the budget's.
+	// inbound is the link's part of the budget's.
 	inbound int
-	uploads [tiers]int
 
 	first, last *call
 	// sent and ended count the calls.

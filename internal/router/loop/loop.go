@@ -72,6 +72,7 @@ type Loop struct {
 	members  map[*members.Pod]*member
 	owners   [slots.Count]*member
 	held     slots.Set
+	readOnly slots.Set
 	barriers []barrier
 
 	clients map[*client]struct{}

@@ -11,6 +11,8 @@ type member struct {
 	seq uint64
 	// links are by protocol.
 	links [2]link
+	// uploads is the member's part of the budget's. Its links share that, since they stop together.
+	uploads [tiers]int
 }
 
 // Use implements members.Sender.
@@ -39,7 +41,7 @@ func (l *Loop) use(table *members.Table) {
 	for slot, pod := range &table.Owners {
 		l.owners[slot] = l.members[pod]
 	}
-	l.held, l.budget.linkShare = table.Held, shareOf(len(l.members))
+	l.held, l.readOnly, l.budget.linkShare = table.Held, table.ReadOnly, shareOf(len(l.members))
 	l.wakeWaiting()
 }
 

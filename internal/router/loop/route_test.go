@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/router/members"
 	"example.com/memcached-operator/internal/testing/await"
 )
@@ -25,6 +26,20 @@ func TestInASlotThatNobodyServesReadsMissAndWritesFail(t *testing.T) {
 
 	counts := s.counts()
 	assert.Equal(t, [2]int64{1, 1}, [2]int64{counts.FailedReads, counts.FailedWrites})
+}
+
+func TestInAReadOnlySlotWritesFailUnsentAndReadsGoOn(t *testing.T) {
+	s := newScript(t, time.Hour)
+	table := s.table("a b", "", "")
+	table.ReadOnly = table.ReadOnly.With(slots.Of([]byte("a")))
+	s.Use(table)
+
+	client := s.client("delete a\r\nset a 0 0 1\r\nv\r\ngat 1 a\r\nget a\r\n").expect(unserved + unserved + end)
+
+	link := s.first.link().expect("get a\r\n")
+	link.Send(hit("a") + end)
+	client.expect(hit("a") + end).Send("delete b\r\n")
+	link.expectTagged("md b")
 }
 
 func TestAHeldRequestAndThoseBehindItGoOnWhenItsSlotIsServed(t *testing.T) {

@@ -15,8 +15,9 @@ const flushTimeout = time.Minute
 
 // Flush empties every slot at the pod that serves it. It is not enough to flush each pod
 // once: a slot could move, with its items, from a pod that is yet to be flushed to one that has been.
+// It waits for an unserved slot for twice a hold, which outlasts a failover.
 func (t *Tracker) Flush(ctx context.Context) error {
-	left, deadline := slots.All(), time.Now().Add(t.Hold)
+	left, deadline := slots.All(), time.Now().Add(2*t.Hold)
 	for {
 		left = left.Minus(t.flushOwners(left))
 		if left.Empty() {
@@ -34,7 +35,9 @@ func (t *Tracker) flushOwners(wanted slots.Set) (flushed slots.Set) {
 		calls sync.WaitGroup
 		mu    sync.Mutex // guards flushed
 	)
-	for _, pod := range t.Table().ownersOf(wanted) {
+	// A pod cannot flush a read-only slot, and each try would empty its other slots again.
+	table := t.Table()
+	for _, pod := range table.ownersOf(wanted.Minus(table.ReadOnly)) {
 		calls.Go(func() {
 			ctx, cancel := context.WithTimeout(pod.followed, flushTimeout)
 			defer cancel()

@@ -73,7 +73,7 @@ func (t *Tracker) forget(c *contact) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, other := range t.contacts {
-		if other.pod != nil && slices.Contains(other.pod.advertisement.Next, c.address) {
+		if other.pod != nil && other.pod.names(c.address) {
 			return false
 		}
 	}
@@ -116,7 +116,7 @@ func (t *Tracker) follow(ctx context.Context, c *contact) (heard bool, _ error) 
 	}
 }
 
-// adopt takes a pod's advertisement, or with a nil pod its loss, and returns the contacts that the advertisement names.
+// adopt takes a pod's advertisement, or with a nil pod its loss, and returns the contacts in the advertisement's Next.
 func (t *Tracker) adopt(ctx context.Context, c *contact, pod *Pod, advertisement uplink.Advertisement) []*contact {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -129,6 +129,7 @@ func (t *Tracker) adopt(ctx context.Context, c *contact, pod *Pod, advertisement
 		pod.advertisement, pod.arrival = advertisement, t.arrivals
 	}
 	t.publish()
+	t.contact(ctx, advertisement.Members)
 	return t.contact(ctx, advertisement.Next)
 }
 

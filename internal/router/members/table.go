@@ -24,6 +24,11 @@ type Pod struct {
 	console  console
 }
 
+// names reports whether the pod's advertisement names another's address. The caller holds Tracker.mu.
+func (p *Pod) names(address netip.AddrPort) bool {
+	return slices.Contains(p.advertisement.Next, address) || slices.Contains(p.advertisement.Members, address)
+}
+
 // A Table says where requests go. It never changes.
 type Table struct {
 	// Pods has each pod that is being followed, with the Seq of its advertisement.
@@ -31,6 +36,8 @@ type Table struct {
 	// Owners is nil for a slot that no pod serves.
 	Owners [slots.Count]*Pod
 	Served slots.Set
+	// ReadOnly has the served slots whose writes fail.
+	ReadOnly slots.Set
 	// Held has the unserved slots whose requests wait, since a pod is about to serve them.
 	Held slots.Set
 
@@ -47,25 +54,44 @@ func (t *Table) ownersOf(some slots.Set) (pods []*Pod) {
 	return pods
 }
 
-// holds has the time until which each slot's requests wait.
-type holds [slots.Count]time.Time
+// routing is what a table depends on beside the latest advertisements.
+type routing struct {
+	// holds has the time until which each slot's requests wait.
+	holds   [slots.Count]time.Time
+	tenures tenures
+}
 
-// table also returns when the next hold ends, or zero. A hold outlasts the advertisement
-// that began it, because the news that a slot has left may come before the news that it has arrived.
-func (h *holds) table(pods []*Pod, now time.Time, hold time.Duration) (t *Table, next time.Time) {
-	t = &Table{Pods: make(map[*Pod]uint64, len(pods)), replaced: make(chan struct{})}
-	var leaving slots.Set
+// assign gives each slot to the pod with its latest tenure. Among claims that have no order, the last to arrive wins.
+func (r *routing) assign(t *Table, pods []*Pod) {
+	if r.tenures == nil {
+		r.tenures = tenures{}
+	}
+	r.tenures.note(pods)
 	for _, pod := range pods {
-		t.Pods[pod] = pod.advertisement.Seq
-		t.Served, leaving = t.Served.Union(pod.advertisement.Serving), leaving.Union(pod.advertisement.Leaving)
 		for slot := range pod.advertisement.Serving.All() {
-			if rival := t.Owners[slot]; rival == nil || rival.arrival < pod.arrival {
-				t.Owners[slot] = pod
+			if rival := t.Owners[slot]; (rival == nil || rival.arrival < pod.arrival) && !r.tenures.outdated(&pod.advertisement, slot) {
+				t.Owners[slot], t.Served = pod, t.Served.With(slot)
 			}
 		}
 	}
+	for slot := range t.Served.All() {
+		if t.Owners[slot].advertisement.ReadOnly.Has(slot) {
+			t.ReadOnly = t.ReadOnly.With(slot)
+		}
+	}
+}
+
+// table also returns when the next hold ends, or zero. A hold outlasts the advertisement
+// that began it, because the news that a slot has left may come before the news that it has arrived.
+func (r *routing) table(pods []*Pod, now time.Time, hold time.Duration) (t *Table, next time.Time) {
+	t = &Table{Pods: make(map[*Pod]uint64, len(pods)), replaced: make(chan struct{})}
+	var leaving slots.Set
+	for _, pod := range pods {
+		t.Pods[pod], leaving = pod.advertisement.Seq, leaving.Union(pod.advertisement.Leaving)
+	}
+	r.assign(t, pods)
 	for slot := range slots.Slot(slots.Count) {
-		until := &h[slot]
+		until := &r.holds[slot]
 		switch {
 		case t.Served.Has(slot), !leaving.Has(slot) && !now.Before(*until):
 			*until = time.Time{}

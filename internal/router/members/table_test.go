@@ -23,25 +23,25 @@ func serving(arrival uint64) *Pod {
 
 func leaving() *Pod { return &Pod{advertisement: uplink.Advertisement{Leaving: one}} }
 
-func (h *holds) after(d time.Duration, pods ...*Pod) *Table {
+func (h *routing) after(d time.Duration, pods ...*Pod) *Table {
 	table, _ := h.table(pods, began.Add(d), hold)
 	return table
 }
 
 func TestLatestAdvertisementOfASlotWins(t *testing.T) {
 	earlier, later := serving(1), serving(2)
-	assert.Same(t, later, new(holds).after(0, earlier, later).Owners[slot])
-	assert.Same(t, later, new(holds).after(0, later, earlier).Owners[slot])
+	assert.Same(t, later, new(routing).after(0, earlier, later).Owners[slot])
+	assert.Same(t, later, new(routing).after(0, later, earlier).Owners[slot])
 }
 
 func TestSlotOfALostPodIsNotHeld(t *testing.T) {
-	var h holds
+	var h routing
 	h.after(0, serving(1))
 	assert.True(t, h.after(time.Second).Held.Empty())
 }
 
 func TestLeavingSlotIsHeldUntilItArrivesEvenIfItsPodGoes(t *testing.T) {
-	var h holds
+	var h routing
 	table, ends := h.table([]*Pod{leaving()}, began, hold)
 	assert.Equal(t, one, table.Held)
 	assert.Equal(t, began.Add(hold), ends)
@@ -50,7 +50,7 @@ func TestLeavingSlotIsHeldUntilItArrivesEvenIfItsPodGoes(t *testing.T) {
 }
 
 func TestHoldIsNotRenewedUntilTheSlotHasBeenServed(t *testing.T) {
-	var h holds
+	var h routing
 	h.after(0, leaving())
 	assert.True(t, h.after(hold, leaving()).Held.Empty())
 	assert.True(t, h.after(2*hold, leaving()).Held.Empty())

@@ -53,7 +53,7 @@ type Tracker struct {
 	listed    []netip.AddrPort
 	contacts  map[netip.AddrPort]*contact
 	arrivals  uint64
-	holds     holds
+	routing   routing
 	expiry    *time.Timer
 	readiness readiness
 }
@@ -130,7 +130,7 @@ func (t *Tracker) publish() {
 			pods = append(pods, c.pod)
 		}
 	}
-	table, next := t.holds.table(pods, time.Now(), t.Hold)
+	table, next := t.routing.table(pods, time.Now(), t.Hold)
 	if !t.Ready() {
 		table.Held = slots.All().Minus(table.Served)
 	}
