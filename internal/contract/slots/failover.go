@@ -45,7 +45,8 @@ func (r Record) Orphaned() (orphaned Set) {
 //
 // That is so when all of the old members have stopped doing so, or when half of them have no lease left that they granted
 // then: a lease needs a majority, and a majority has one of any half in it. For the same reason half of them know of every
-// replica that was given up. If fewer are left to ask, only a primary's word saves its replica.
+// replica that was given up. If fewer are left to ask, only a primary's word saves its replica, and only if no
+// other has served the slots since that replica was named.
 func (r Record) Confirm(observe func(ID) Observation) (Record, bool) {
 	var stopped, confirmed, witnesses int
 	var late []Replica
@@ -70,9 +71,17 @@ func (r Record) Confirm(observe func(ID) Observation) (Record, bool) {
 	next := r.next(0)
 	next.Unconfirmed = nil
 	next.unreplicate(func(replica Replica) Set {
-		return replica.Common(late).Union(only(All().Minus(vouched), 2*witnesses < asked))
+		return replica.Common(late).Union(only(All().Minus(vouched.Intersect(r.settledBefore(replica.Epoch))), 2*witnesses < asked))
 	})
 	return next, true
+}
+
+// settledBefore returns the slots whose term began before an epoch.
+func (r Record) settledBefore(epoch uint64) (settled Set) {
+	for _, term := range r.Terms {
+		settled = settled.Union(only(term.Slots, term.Epoch < epoch))
+	}
+	return settled
 }
 
 // Promote finds a primary for the orphaned slots, once their drop is confirmed, and reports whether it has found any.

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"time"
+
+	"example.com/memcached-operator/internal/contract/timing"
 )
 
 // An ID names one life of a member. A relay draws it when it starts empty, and a handover passes it on with the items.
@@ -42,18 +45,19 @@ func hasID(members []Member, id ID) bool {
 	return slices.ContainsFunc(members, func(m Member) bool { return m.ID == id })
 }
 
-// Join adds members, which own nothing yet. Each must have said, under this generation, that it is no member:
-// one that has missed its own drop still has old items. It reports false during a failover, or for an ordinal that is taken.
+// Join adds members, which own nothing yet. It reports false under format 1, during a failover, or for an ordinal or an ID that is taken.
 func (r Record) Join(joining ...Member) (Record, bool) {
-	taken := func(m Member) bool { return r.Has(m.Ordinal) || r.Names(m.ID) }
-	if len(joining) == 0 || r.FailingOver() || slices.ContainsFunc(joining, taken) {
+	next := r.withMembers(slices.Concat(r.Members, joining))
+	if len(joining) == 0 || r.Format == FormatOfPermits || r.FailingOver() || validateMembers(next.Members) != nil {
 		return r, false
 	}
-	return r.withMembers(slices.Concat(r.Members, joining)), true
+	return next, true
 }
 
 // Drop takes members out. It is safe whether or not they still run, since their slots get a new primary only
-// after Confirm. While the record has Permits, they must have ended. It reports false until the last change is confirmed.
+// after Confirm. It reports false until the last change is confirmed.
+//
+// While the record has Permits, they must have ended, and no pod of their ordinals may be left that serves by format 1.
 func (r Record) Drop(ids ...ID) (Record, bool) {
 	staying := slices.DeleteFunc(slices.Clone(r.Members), func(m Member) bool { return slices.Contains(ids, m.ID) })
 	if len(staying) == len(r.Members) || len(r.Unconfirmed) > 0 {
@@ -85,12 +89,25 @@ func (r Record) Readdress(id ID, address netip.Addr) (Record, bool) {
 
 // WithSilence changes SilenceSeconds, and reports whether that is a change.
 func (r Record) WithSilence(seconds int) (Record, bool) {
-	if r.Format == FormatOfPermits || r.SilenceSeconds == seconds {
+	if r.Format == FormatOfPermits || r.SilenceSeconds == seconds || seconds < 0 || seconds > maxSilenceSeconds {
 		return r, false
 	}
 	next := r.next(0)
-	next.SilenceSeconds = seconds
+	next.SilenceSeconds, next.LongestSilenceSeconds = seconds, 0
+	if r.LongestSilence() > next.Silence() {
+		next.LongestSilenceSeconds = int(r.LongestSilence() / time.Second)
+	}
 	return next, true
+}
+
+// Silence is how long a member may go unheard.
+func (r Record) Silence() time.Duration {
+	return cmp.Or(time.Duration(r.SilenceSeconds)*time.Second, timing.Silence)
+}
+
+// LongestSilence is the longest for which a member may have a lease: one that is cut off does not hear of a shorter time.
+func (r Record) LongestSilence() time.Duration {
+	return max(r.Silence(), time.Duration(r.LongestSilenceSeconds)*time.Second)
 }
 
 // Upgrade turns format 1 into format 2, with the same identity and owners. The members must be the relays that
@@ -104,13 +121,14 @@ func (r Record) Upgrade(members ...Member) (Record, bool) {
 	if owned := All().Minus(r.Unowned()); !owned.Empty() {
 		next.Terms = []Term{{Slots: owned, Epoch: next.Epoch}}
 	}
-	if next.FailingOver() {
+	if next.FailingOver() || validateMembers(next.Members) != nil {
 		return r, false
 	}
 	return next, true
 }
 
-// EndPermits frees the cache of DNS. Every member must have reported a lease from the others under format 2.
+// EndPermits frees the cache of DNS. Every member must have reported, under this generation, that it is not Carrying:
+// nobody has granted the lease that it carries over from format 1, so nobody would wait for its end.
 func (r Record) EndPermits() (Record, bool) {
 	if !r.Permits {
 		return r, false

@@ -45,6 +45,8 @@ type Record struct {
 	Permits bool `json:"permits,omitempty"`
 	// SilenceSeconds is how long a member may go unheard before it is dropped. Zero means timing.Silence.
 	SilenceSeconds int `json:"silenceSeconds,omitempty"`
+	// LongestSilenceSeconds is the most that SilenceSeconds has been, if it is less now. A lease of that time may still run.
+	LongestSilenceSeconds int `json:"longestSilenceSeconds,omitempty"`
 }
 
 // A Move takes slots, with their items, from one member to another. Its slots never
@@ -71,7 +73,7 @@ func New(identity string) Record {
 
 // Owned returns a member's slots, including those that are leaving it.
 func (r Record) Owned(ordinal int) Set {
-	if ordinal < len(r.Owners) {
+	if ordinal >= 0 && ordinal < len(r.Owners) {
 		return r.Owners[ordinal]
 	}
 	return Set{}
@@ -123,7 +125,7 @@ func (r Record) Marshal() []byte {
 	return text
 }
 
-// Parse reads the stored form, and refuses a record that would give a slot to two members.
+// Parse reads the stored form, and refuses a record that no change could have led to.
 func Parse(text []byte) (Record, error) {
 	var header struct{ Format int }
 	if json.Unmarshal(text, &header) == nil && header.Format > Format {
@@ -133,22 +135,8 @@ func Parse(text []byte) (Record, error) {
 	if err := json.Unmarshal(text, &r); err != nil {
 		return Record{}, fmt.Errorf("the record cannot be read: %w", err)
 	}
-	if r.Format < FormatOfPermits || r.Identity == "" || r.Epoch == 0 {
-		return Record{}, errors.New("the record lacks its format, identity or epoch")
-	}
-	var owned, moving Set
-	for ordinal, set := range r.Owners {
-		if twice := owned.Intersect(set); !twice.Empty() {
-			return Record{}, fmt.Errorf("the record gives slots %s to member %d and to another", twice, ordinal)
-		}
-		owned = owned.Union(set)
-	}
-	for _, move := range r.Moves {
-		possible := min(move.From, move.To) >= 0 && move.To < Count && move.From != move.To && !move.Slots.Empty()
-		if !possible || !move.Slots.Minus(r.Owned(move.From).Minus(moving)).Empty() {
-			return Record{}, fmt.Errorf("the record has an impossible move from member %d to member %d", move.From, move.To)
-		}
-		moving = moving.Union(move.Slots)
+	if err := r.validate(); err != nil {
+		return Record{}, fmt.Errorf("the record %w", err)
 	}
 	return r, nil
 }

@@ -56,13 +56,14 @@ func (r Record) Replicated(ordinal int) (replicated Set) {
 // Replicate takes out some replicas or parts of them, and names new ones, whose Epoch it sets. It reports whether anything has changed.
 //
 // It passes over the slots of a new one that are in a move, since the target could begin to serve them before it has heard of
-// that replica. It also passes over those that the member owns or has already, and all during a failover or the migration.
+// that replica. It also passes over those that the member owns or has already, those that have two, and all during a failover or the migration.
 func (r Record) Replicate(remove, add []Replica) (Record, bool) {
 	next := r.next(0)
 	next.unreplicate(func(replica Replica) Set { return replica.Common(remove) })
 	for _, replica := range add {
 		replica.Epoch = next.Epoch
 		replica.Slots = replica.Slots.Minus(r.Moving()).Minus(r.Unowned()).Minus(r.Owned(replica.Ordinal)).Minus(next.Replicated(replica.Ordinal))
+		replica.Slots = replica.Slots.Minus(replicatedTwice(next.Replicas))
 		if _, named := r.Member(replica.Ordinal); named && !replica.Slots.Empty() && !r.FailingOver() && !r.Permits {
 			next.Replicas = append(next.Replicas, replica)
 		}
@@ -71,6 +72,14 @@ func (r Record) Replicate(remove, add []Replica) (Record, bool) {
 		return r, false
 	}
 	return next, true
+}
+
+func replicatedTwice(replicas []Replica) (twice Set) {
+	var once Set
+	for _, replica := range replicas {
+		once, twice = once.Union(replica.Slots), twice.Union(once.Intersect(replica.Slots))
+	}
+	return twice
 }
 
 // unreplicate takes from each replica the slots that lost gives for it.

@@ -8,8 +8,8 @@ import (
 	"errors"
 )
 
-// MaxSealed is more than the bytes of any sealed record.
-const MaxSealed = 64 << 10
+// MaxSealed is more than the bytes of any sealed record of up to 64 members: at worst, each slot has a term and two replicas of its own.
+const MaxSealed = 256 << 10
 
 // ErrSeal means that a record was sealed with another key, or for another challenge.
 var ErrSeal = errors.New("the record was not sealed with this cache's handover key for the relay's current challenge")

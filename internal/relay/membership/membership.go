@@ -40,6 +40,9 @@ type State struct {
 	Carried time.Time
 	// Late has the replicas that this member or another has given up, until the record has them no more.
 	Late []slots.Replica
+	// Epoch and Replicas are the record's. They tell a note that has served its purpose from one about a later record.
+	Epoch    uint64
+	Replicas []slots.Replica
 }
 
 // A Request asks another member for a lease.
@@ -55,8 +58,9 @@ type Request struct {
 
 // Adopt takes a later record. A member that needed no lease from others until now, as it was alone or served by format 1, carries one of the given length.
 func (s State) Adopt(record slots.Record, now time.Time, length time.Duration) State {
+	s.Epoch, s.Replicas = record.Epoch, record.Replicas
 	s.Late = slices.DeleteFunc(slices.Clone(s.Late), func(late slots.Replica) bool {
-		return record.Identity != s.Generation.Identity || late.Epoch <= record.Epoch && late.Common(record.Replicas).Empty()
+		return record.Identity != s.Generation.Identity || s.removed(late)
 	})
 	next := Generation{record.Identity, record.Generation}
 	if next == s.Generation {
@@ -80,6 +84,11 @@ func (s State) Adopt(record slots.Record, now time.Time, length time.Duration) S
 		s.Carried = time.Time{}
 	}
 	return s
+}
+
+// removed reports whether a replica is out of the record, to which it can never return.
+func (s State) removed(replica slots.Replica) bool {
+	return replica.Epoch <= s.Epoch && replica.Common(s.Replicas).Empty()
 }
 
 // Alone reports whether this is the only member, which needs no lease.
@@ -153,9 +162,12 @@ func (s State) Expire(now time.Time) State {
 
 // GiveUp notes replicas that may miss a write. Their primary may go on without them once
 // a Majority has granted, under one generation, Requests that had them.
+//
+// A note costs the replica's items if its primary is dropped. So a primary makes none unless a
+// Majority has answered it since the replica fell silent: otherwise it may be the one that is cut off.
 func (s State) GiveUp(replicas ...slots.Replica) State {
 	for _, replica := range replicas {
-		if replica.Common(s.Late) != replica.Slots {
+		if replica.Common(s.Late) != replica.Slots && !s.removed(replica) {
 			s.Late = append(slices.Clone(s.Late), replica)
 		}
 	}
@@ -169,4 +181,30 @@ func (s State) Majority(others int) bool { return len(s.Voters) > 0 && others >=
 func (s State) Vote() slots.Vote {
 	earlier := func(lease Lease) bool { return lease.Generation != s.Generation }
 	return slots.Vote{Carrying: !s.Carried.IsZero(), Granting: slices.ContainsFunc(s.Given, earlier), Late: s.Late}
+}
+
+// A Handover is a State on its way to a successor, whose clock is another.
+type Handover struct {
+	// State has no lease of its own, and each of Given ends as long after the zero time as it had left to run.
+	State State `json:"state"`
+}
+
+// HandOver returns what the successor is told. This relay must neither serve nor grant from now on.
+func (s State) HandOver(now time.Time) Handover {
+	s.Held, s.Carried, s.Given = nil, time.Time{}, rebased(s.Given, now, time.Time{})
+	return Handover{s}
+}
+
+// Inherit returns the successor's state. It counts what was left of each lease from its receipt, and has to ask for its own.
+func (h Handover) Inherit(now time.Time) State {
+	h.State.Given = rebased(h.State.Given, time.Time{}, now)
+	return h.State
+}
+
+func rebased(leases []Lease, from, to time.Time) []Lease {
+	leases = slices.Clone(leases)
+	for i, lease := range leases {
+		leases[i].Until = to.Add(max(0, lease.Until.Sub(from)))
+	}
+	return leases
 }

@@ -1,9 +1,9 @@
 // Package ownership decides which slots a member of a routed cache may serve. At most one
 // member may serve a slot, and it must have no item in it that another has since changed.
 //
-// The package is pure, and its tests explore every interleaving of its steps. It stands on
-// package authority: a State belongs to the one relay that has its member's authority, goes
-// to the next pod with a handover, and is otherwise lost together with the items.
+// The package is pure, and its tests explore every interleaving of its steps. A State belongs to
+// the one relay that has its ID, goes to the next pod with a handover, and is otherwise lost together
+// with the items. It holds only under a lease: from package membership, or under format 1 from DNS.
 package ownership
 
 import (
@@ -48,11 +48,11 @@ func (s State) Adopt(record slots.Record) (State, error) {
 	if same && record.Epoch < s.Record.Epoch {
 		return s, ErrOlder
 	}
-	followed, following := s.Followed(), s.Following
+	before, followed, following := s.Record, s.Followed(), s.Following
 	s.Record, s.Following = record, nil
 	var kept, promoted slots.Set
 	if same && s.Named() {
-		kept = record.Owned(s.Ordinal).Union(record.Arriving(s.Ordinal))
+		kept = record.Owned(s.Ordinal).Union(record.Arriving(s.Ordinal)).Minus(s.outOfTerm(before))
 		for _, replica := range following {
 			promoted = promoted.Union(s.promoted(replica))
 			replica.Slots = replica.Common(record.Replicas)
@@ -62,6 +62,35 @@ func (s State) Adopt(record slots.Record) (State, error) {
 	s = s.stop(s.Serving.Minus(kept))
 	s.Dirty = s.Dirty.Union(followed.Minus(s.Followed()).Minus(promoted))
 	return s.claim(), nil
+}
+
+// outOfTerm returns the served slots whose term has changed since an earlier record. The
+// member has missed the record that took them away, and another may have served them meanwhile.
+func (s State) outOfTerm(before slots.Record) slots.Set {
+	if before.Format == slots.FormatOfPermits {
+		return slots.Set{}
+	}
+	epochs := map[uint64]slots.Set{}
+	for _, term := range before.TermsAt(s.Ordinal, s.Serving) {
+		epochs[term.Epoch] = epochs[term.Epoch].Union(term.Slots)
+	}
+	var changed slots.Set
+	for _, term := range s.Record.TermsAt(s.Ordinal, s.Serving) {
+		changed = changed.Union(term.Slots.Minus(epochs[term.Epoch]))
+	}
+	return changed
+}
+
+// Inherit returns the state of a successor. Spoiled has the slots of which it was sent items, and that
+// have been dirty at any time since: the predecessor's purge did not reach the copy. It has no other dirty ones.
+func (s State) Inherit(spoiled slots.Set) State {
+	following := s.Following
+	s.Serving, s.Following, s.Dirty = s.Serving.Minus(spoiled), nil, spoiled
+	for _, replica := range following {
+		replica.Slots = replica.Slots.Minus(spoiled)
+		s = s.follow(replica)
+	}
+	return s.claim()
 }
 
 // Named reports whether the record has this member in it.
