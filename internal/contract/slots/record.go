@@ -41,6 +41,8 @@ type Record struct {
 	// Terms has the term of each owned slot.
 	Terms    []Term    `json:"terms,omitempty"`
 	Replicas []Replica `json:"replicas,omitempty"`
+	// Copies is 2 from when the items were found to fit twice, even while no replica is left. Zero means 1. Only the operator reads it.
+	Copies int `json:"copies,omitempty"`
 	// Permits says that some member may still be serving by format 1, so that all need their lease from DNS as well.
 	Permits bool `json:"permits,omitempty"`
 	// SilenceSeconds is how long a member may go unheard before it is dropped. Zero means timing.Silence.

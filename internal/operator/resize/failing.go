@@ -28,5 +28,5 @@ func (s State) canGiveUp() bool {
 		target := s.Members[move.To].latest(s.Record)
 		return target.Receiving != nil || target.Purging
 	}
-	return !slices.ContainsFunc(s.Record.Moves, busy) && s.first(func(m Member) bool { return !m.follows(s.Record) }) == nil
+	return !slices.ContainsFunc(s.Record.Moves, busy) && s.first(s.unaware) == nil
 }

@@ -17,7 +17,7 @@ const (
 	Replace
 	// Commit ends the moves that have arrived.
 	Commit
-	// Abandon takes out a surplus member of which no pod is left.
+	// Abandon takes a surplus member of which no pod is left out of a record of format 1.
 	Abandon
 	// Assign gives out the slots that have no owner, and starts any moves that the size needs besides.
 	Assign
@@ -25,6 +25,20 @@ const (
 	Start
 	// GiveUp ends the moves that keep failing, and leaves their slots for Assign to give out empty.
 	GiveUp
+	// Open notes that no relay follows an earlier record any more, so that members may join this one.
+	Open
+	// Join adds members.
+	Join
+	// Leave drops the surplus members, which have nothing left.
+	Leave
+	// Amend changes a member's address, the silence or the number of copies.
+	Amend
+	// Upgrade goes from format 1 to format 2.
+	Upgrade
+	// EndPermits ends the migration.
+	EndPermits
+	// Replicate names replicas, or takes some out.
+	Replicate
 )
 
 // Plan is the next step. The zero value does nothing, and waits for nothing.
@@ -36,82 +50,115 @@ type Plan struct {
 	Cause string
 	// Abandoned is the member that Abandon takes out.
 	Abandoned int
-	// Remove are dead surplus members. Their objects go now, so that they can be abandoned once their pods have.
+	// Joined are the members that Join adds, and Late the replicas that Replicate takes out for being late.
+	Joined, Late []int
+	// Remove are surplus members whose objects go now: they have left the record or, under format 1, are dead and cannot until their pods have gone.
 	Remove []int
 	// Awaited is the member that the next step waits for, if there is one.
 	Awaited *Member
 	// Held is set while a scale-in is held.
 	Held *Shortage
+	// Protection is that of the record before the change.
+	Protection Protection
 	// Failing says that every move that is left fails. Overdue says that they have done so for GiveUpAfter.
 	Failing, Overdue bool
 }
 
-// Busy says that slots are, or are about to be, without an owner or on the move.
-func (p Plan) Busy() bool { return len(p.Record.Moves) > 0 || !p.Record.Unowned().Empty() }
+// Busy says that slots are, or are about to be, without an owner or on the move, or that the members are changing.
+func (p Plan) Busy() bool {
+	return len(p.Record.Moves) > 0 || !p.Record.Unowned().Empty() || p.Record.FailingOver()
+}
 
 // Decide makes the plan. It changes the record by one step at most, since the relays must hear of each.
 func Decide(s State) Plan {
-	if cause := s.distrust(); cause != "" {
-		return Plan{Change: Replace, Record: slots.New(s.Identity), Cause: cause}
-	}
-	if next, ended := s.Record.Commit(s.slotStatusOf); ended {
-		return Plan{Change: Commit, Record: next}
-	}
-
 	plan := Plan{Record: s.Record}
-	shortage, measured := s.shortage()
-	if shortage != nil {
-		plan.Held = shortage
-		return plan
-	}
-	plan.removeDead(s, measured)
-	switch {
-	case plan.Change == Abandon:
-	case len(plan.Remove) > 0:
-		plan.Awaited = &s.Members[plan.Remove[0]]
-	case s.failing():
-		plan.Failing, plan.Overdue = true, s.FailingFor >= GiveUpAfter
-		if plan.Overdue && s.canGiveUp() {
-			plan.Change = GiveUp
-			plan.Record, _ = s.Record.GiveUp()
+	switch cause := s.distrust(); {
+	case cause != "":
+		plan = Plan{Change: Replace, Record: slots.New(s.Identity), Cause: cause}
+		if s.legacy() {
+			plan.Record.Format = slots.FormatOfPermits
 		}
-	case len(s.Record.Moves) > 0:
-		plan.Awaited = s.first(func(m Member) bool { return s.inMove(m) && len(m.Reports) == 0 })
-	case !s.Record.Unowned().Empty():
-		// A relay that has not heard of this record may still serve any slot.
-		plan.Awaited = s.first(func(m Member) bool { return !m.follows(s.Record) })
-		if plan.Awaited == nil {
-			plan.balance(Assign, s.Size)
-		}
-	case s.Record.Ordinals() != s.Size || s.uneven():
-		plan.Awaited = s.first(func(m Member) bool {
-			return s.takesPart(m) && (!m.Steady || !m.serves(s.Record) || !measured && !s.isMeasured(m))
-		})
-		if plan.Awaited == nil && measured {
-			plan.balance(Start, s.Size)
-		}
+		s.Record = plan.Record
+	case s.Record.Format == slots.FormatOfPermits:
+		plan.underPermits(s)
 	default:
-		plan.Awaited = s.first(func(m Member) bool { return s.takesPart(m) && !m.serves(s.Record) })
+		plan.underLeases(s)
 	}
+	plan.Protection = s.protection(plan.Protection)
 	return plan
 }
 
-// removeDead removes the dead surplus members that hold up the next step, and abandons the first of which nothing is left.
-func (p *Plan) removeDead(s State, measured bool) {
-	for _, m := range s.Members[min(s.Size, s.Record.Ordinals()):s.Record.Ordinals()] {
-		if !s.holdsUp(m) || !m.dead() || m.Deployed && !measured {
-			continue
+// underLeases plans a record of format 2.
+func (p *Plan) underLeases(s State) {
+	p.Remove = s.unneeded()
+	switch {
+	case s.Record.FailingOver():
+	case s.Record.Permits:
+		p.endPermits(s)
+	case s.Record.Epoch == 1:
+		p.open(s)
+	default:
+		for _, step := range []func(State){p.commit, p.removeLate, p.amend, p.join, p.moveSlots, p.raiseCopies, p.replicate, p.leave} {
+			if p.Change == Keep {
+				step(s)
+			}
 		}
-		if !m.Deployed && !m.HasPods && p.Change == Keep {
-			p.Change, p.Abandoned = Abandon, m.Ordinal
-			p.Record, _ = s.Record.Abandon(m.Ordinal)
+	}
+}
+
+func (p *Plan) commit(s State) {
+	next, ended := s.Record.Commit(s.slotStatusOf)
+	p.take(Commit, next, ended)
+}
+
+// moveSlots gives out the slots that have no owner, and evens out the rest.
+func (p *Plan) moveSlots(s State) {
+	shortage, measured := s.shortage()
+	size := s.Size
+	if shortage != nil {
+		// The cache stays at the size that it has, and a member that returns gets its share of that.
+		p.Held, size = shortage, s.Record.Ordinals()
+	}
+	switch {
+	case s.failing():
+		p.Failing, p.Overdue = true, s.FailingFor >= GiveUpAfter
+		if p.Overdue && s.canGiveUp() {
+			p.Change = GiveUp
+			p.Record, _ = s.Record.GiveUp()
 		}
-		p.Remove = append(p.Remove, m.Ordinal)
+	case len(s.Record.Moves) > 0:
+		p.Awaited = s.first(func(m Member) bool { return s.inMove(m) && len(m.Reports) == 0 })
+	case !s.Record.Unowned().Empty():
+		p.Awaited = s.first(s.unaware)
+		if p.Awaited == nil {
+			p.balance(Assign, size)
+		}
+	case s.wantsBalance(size):
+		p.Awaited = s.first(func(m Member) bool {
+			if !s.Record.Has(m.Ordinal) {
+				return s.missing(m) && m.expected()
+			}
+			return s.takesPart(m) && (!m.Steady || !m.serves(s.Record) || !measured && !s.isMeasured(m))
+		})
+		if p.Awaited == nil && measured {
+			p.balance(Start, size)
+		}
+	default:
+		p.Awaited = s.first(func(m Member) bool { return s.takesPart(m) && !m.serves(s.Record) })
+	}
+	if p.Change == Keep && p.Awaited == nil {
+		p.Awaited = s.first(s.missing)
 	}
 }
 
 func (p *Plan) balance(change Change, size int) {
-	if next, changed := p.Record.Balance(size); changed {
+	next, changed := p.Record.Balance(size)
+	p.take(change, next, changed)
+}
+
+// take makes a step the plan's, if it changes the record.
+func (p *Plan) take(change Change, next slots.Record, changed bool) {
+	if changed {
 		p.Change, p.Record = change, next
 	}
 }
@@ -121,7 +168,7 @@ func (s State) distrust() string {
 	if s.Lost != "" {
 		return s.Lost
 	}
-	// Until slots are given out, relays with another identity are those that have yet to hear of this one.
+	// Until the second epoch, relays with another identity are those that have yet to hear of this one.
 	assigned := s.Record.Epoch > 1
 	for _, m := range s.Members {
 		for _, r := range m.Reports {
@@ -140,10 +187,22 @@ func (s State) slotStatusOf(ordinal int) slots.SlotStatus {
 	return s.Members[ordinal].latest(s.Record).SlotStatus
 }
 
-// uneven is true when the right number of members own slots, but not their shares, as after a move to a member that was abandoned.
-func (s State) uneven() bool {
-	_, changed := s.Record.Balance(s.Size)
-	return changed
+// wantsBalance says that slots should move. They do not merely to even out the survivors of a member that will be back.
+func (s State) wantsBalance(size int) bool {
+	_, uneven := s.Record.Balance(size)
+	idle := func(m Member) bool {
+		return m.Ordinal < size && s.Record.Has(m.Ordinal) && s.Record.Owned(m.Ordinal).Empty()
+	}
+	return uneven && (s.first(s.missing) == nil || s.first(idle) != nil || s.Record.Ordinals() > size)
+}
+
+// unaware says that a member may be serving under an earlier record, and so any slot.
+// Under format 2 one that is not named cannot: it has yet to join, or its drop is confirmed.
+func (s State) unaware(m Member) bool {
+	if s.Record.Format == slots.FormatOfPermits {
+		return !m.follows(s.Record)
+	}
+	return s.Record.Has(m.Ordinal) && m.latest(s.Record).Epoch < s.Record.Epoch
 }
 
 // takesPart says that the member owns slots, or should.
@@ -153,20 +212,4 @@ func (s State) takesPart(m Member) bool {
 
 func (s State) inMove(m Member) bool {
 	return slices.ContainsFunc(s.Record.Moves, func(move slots.Move) bool { return move.From == m.Ordinal || move.To == m.Ordinal })
-}
-
-// holdsUp says that the next step needs a surplus member. One that is in none of the moves under way has until they end.
-// Even one that owns nothing is needed while slots have no owner, because it must be known not to serve them.
-func (s State) holdsUp(m Member) bool {
-	if len(s.Record.Moves) > 0 {
-		return s.inMove(m)
-	}
-	return !s.Record.Owned(m.Ordinal).Empty() || !s.Record.Unowned().Empty() && !m.follows(s.Record)
-}
-
-func (s State) first(match func(Member) bool) *Member {
-	if at := slices.IndexFunc(s.Members, match); at >= 0 {
-		return &s.Members[at]
-	}
-	return nil
 }

@@ -21,7 +21,7 @@ const capacity = 100
 
 // recordOf reads "new", "3" for the slots of three members, or "3>5" for those with the moves to five.
 func recordOf(text string) slots.Record {
-	record := slots.New("ours")
+	record := slots.Record{Format: slots.FormatOfPermits, Identity: "ours", Epoch: 1}
 	for size := range strings.SplitSeq(text, ">") {
 		if n, err := strconv.Atoi(size); err == nil {
 			record, _ = record.Balance(n)
@@ -198,7 +198,13 @@ func TestLostRecordStartsAgainUnderANewIdentity(t *testing.T) {
 	s := stateOf(recordOf("2"), 2, "ok | ok")
 	s.Record, s.Lost = slots.Record{}, "it is missing"
 
-	assert.Equal(t, resize.Plan{Change: resize.Replace, Record: slots.New("next"), Cause: "it is missing"}, resize.Decide(s))
+	plan := resize.Decide(s)
+	assert.Equal(t, resize.Replace, plan.Change)
+	assert.Equal(t, "it is missing", plan.Cause)
+	assert.Equal(t, slots.Record{Format: slots.FormatOfPermits, Identity: "next", Epoch: 1}, plan.Record, "relays with no ID read only format 1")
+
+	s.Members = nil
+	assert.Equal(t, slots.New("next"), resize.Decide(s).Record)
 }
 
 // Whatever the sizes that are asked for, and whichever members die meanwhile, the plans end in even shares.

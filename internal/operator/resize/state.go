@@ -1,8 +1,9 @@
-// Package resize plans the record of a cache with a router: which member owns which
-// slots, and which slots move next. It reads and writes nothing.
+// Package resize plans the record of a cache with a router: who is a member, which slots each owns and
+// replicates, and which move next. It reads and writes nothing, and leaves failed members to package failover.
 package resize
 
 import (
+	"net/netip"
 	"slices"
 	"time"
 
@@ -19,11 +20,17 @@ type State struct {
 	Identity string
 	// Size is the number of members that the cache should have.
 	Size int
-	// MayEvict lets a scale-in go on although the items do not fit.
+	// Copies is how many it should keep of each item. Zero means 1.
+	Copies int
+	// SilenceSeconds is what the record should have.
+	SilenceSeconds int
+	// Legacy says that the cache has, or may yet get, a pod of release 0.2.0, which reads only format 1.
+	Legacy bool
+	// MayEvict lets a change go on although the items do not fit.
 	MayEvict bool
 	// FailingFor is how long each plan has been Failing.
 	FailingFor time.Duration
-	// Members has each that the size or the record asks for, by ordinal, and then any other that still has a pod.
+	// Members has each that Size or Needed asks for, by ordinal, and then any other that still has a pod.
 	Members []Member
 }
 
@@ -34,23 +41,49 @@ type Member struct {
 	Deployed bool
 	// HasPods says that it has a pod which has not ended, and Running that one of them has an address.
 	HasPods, Running bool
-	// Reports come from those of its relays that have its authority: one, but for a moment in a handover.
+	// Reports come from those of its relays that have its authority, or an ID.
 	Reports []report.Slots
+	// Pods has the pod behind each ID in Reports.
+	Pods map[slots.ID]Pod
+	// Unaccounted says that a pod of it may have an ID, and yet has no report here: it is silent, is being handed one, or has just vanished.
+	Unaccounted bool
 	// Steady says that the relay with its authority takes writes, and is not about to be replaced.
 	Steady bool
 	// Stuck says that it has been down for longer than anything should wait for it.
 	Stuck bool
+	// Blocked says that its pod is known not to start.
+	Blocked bool
+	// BackingOff says that it has been late as a replica too often to be named again yet.
+	BackingOff bool
 }
 
-// latest gives the member's newest report under the record's identity, or the zero value.
+// Pod is where a relay runs. Node and Zone are empty if they are not known.
+type Pod struct {
+	Address     netip.Addr
+	Node, Zone  string
+	Terminating bool
+}
+
+// latest gives the newest report, under the record's identity, of the relay that the record means by this member, or the zero value.
 func (m Member) latest(record slots.Record) (newest report.Slots) {
+	named, _ := record.Member(m.Ordinal)
 	for _, r := range m.Reports {
-		if r.Identity == record.Identity && r.Epoch >= newest.Epoch {
+		meant := record.Format == slots.FormatOfPermits || r.Membership != nil && r.Membership.ID == named.ID
+		if meant && r.Identity == record.Identity && r.Epoch >= newest.Epoch {
 			newest = r
 		}
 	}
 	return newest
 }
+
+// pod gives the pod that has the ID which the record names.
+func (m Member) pod(record slots.Record) Pod {
+	named, _ := record.Member(m.Ordinal)
+	return m.Pods[named.ID]
+}
+
+// expected says that a member which is not in the record is worth waiting for.
+func (m Member) expected() bool { return !m.Stuck && !m.Blocked }
 
 // follows says that no pod of the member can be serving under an earlier record than this one.
 func (m Member) follows(record slots.Record) bool {
@@ -71,11 +104,36 @@ func (m Member) dead() bool {
 
 // Destination is the number of members that will own slots once the record's moves have ended.
 func Destination(record slots.Record) (members int) {
-	moving := record.Moving()
 	for ordinal := range record.Ordinals() {
-		if !record.Owned(ordinal).Minus(moving).Union(record.Arriving(ordinal)).Empty() {
+		if !destined(record, ordinal).Empty() {
 			members = ordinal + 1
 		}
 	}
 	return members
+}
+
+// Needed is one more than the highest ordinal that the record has a use for. A member that
+// has left is needed until that is confirmed, since it may be among those that have to confirm it.
+func Needed(record slots.Record) int {
+	needed := record.Ordinals()
+	for _, member := range slices.Concat(record.Members, record.Unconfirmed) {
+		needed = max(needed, member.Ordinal+1)
+	}
+	return needed
+}
+
+// destined returns the slots that a member will own once the record's moves have ended.
+func destined(record slots.Record, ordinal int) slots.Set {
+	return record.Owned(ordinal).Minus(record.Moving()).Union(record.Arriving(ordinal))
+}
+
+func (s State) first(match func(Member) bool) *Member {
+	if at := slices.IndexFunc(s.Members, match); at >= 0 {
+		return &s.Members[at]
+	}
+	return nil
+}
+
+func (s State) where(match func(Member) bool) []Member {
+	return slices.DeleteFunc(slices.Clone(s.Members), func(m Member) bool { return !match(m) })
 }
