@@ -132,6 +132,7 @@ func newRouter(config Config) (*router, error) {
 	}
 	r := &router{config: config, started: time.Now(), clients: make([]atomic.Int64, config.Threads)}
 	r.Tracker = members.NewTracker(members.Config{Directory: config.Directory, Uplink: calls, Silence: config.Silence, Hold: config.Hold, Log: config.Log})
+	config.Frontend.KeyFile = config.KeyFile
 	r.front, err = frontend.New(config.Frontend, r.Version, config.Log)
 	return r, err
 }
@@ -140,7 +141,7 @@ func (r *router) startLoops(ctx context.Context, running *sync.WaitGroup) (sende
 	for range r.config.Threads {
 		l, err := loop.New(loop.Config{
 			Cache: r, MaxItemSize: r.config.MaxItemSize, Loops: r.config.Threads, KeepProcessor: r.config.dedicated,
-			ReplyTimeout: r.config.Silence + r.config.Hold, StallTimeout: r.config.Stall, Log: r.config.Log,
+			ReplyTimeout: r.config.Silence + r.config.Hold, StallTimeout: r.config.Stall, Flushed: r.front.Flushed, Log: r.config.Log,
 		})
 		if err != nil {
 			return nil, err

@@ -51,6 +51,8 @@ type RequestsAnswer struct {
 type Advertisement struct {
 	// Seq changes with the rest. A heartbeat repeats the last advertisement, and needs no new Ack.
 	Seq uint64 `json:"seq"`
+	// Ordinal is that of the pod's member, for the router's figures. Release 0.2.0 gives none.
+	Ordinal *int `json:"ordinal,omitempty"`
 	// Serving has the slots whose requests the pod takes.
 	Serving slots.Set `json:"serving"`
 	// Leaving has the slots that are about to be served by another pod, or by this one again.

@@ -39,7 +39,7 @@ func (m *Member) advertise() {
 	if !out.until.IsZero() && time.Now().After(out.until) {
 		*out = outgoing{}
 	}
-	ad := uplink.Advertisement{Next: out.next}
+	ad := uplink.Advertisement{Ordinal: &m.config.Ordinal, Next: out.next}
 	if m.Serves() {
 		ad.Serving = m.state.Serving.Minus(out.paused)
 	}

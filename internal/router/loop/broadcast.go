@@ -3,6 +3,7 @@ package loop
 import (
 	"bytes"
 
+	"example.com/memcached-operator/internal/contract/stats"
 	"example.com/memcached-operator/internal/router/protocol"
 )
 
@@ -17,13 +18,17 @@ func (c *client) broadcast(r *protocol.Request) bool {
 	pending.head, c.broadcasting = append(pending.head, head...), true
 	go func() {
 		reply, err := l.askMembers(action, &spec, head, group)
+		if action == protocol.Flush && l.config.Flushed != nil {
+			l.config.Flushed(c.address)
+		}
 		l.post(func() {
 			c.broadcasting = false
 			switch {
 			case pending.client == nil:
 				l.recycle(pending)
 			case err != nil:
-				c.fail(pending, err.Error())
+				l.counts.member(stats.UnknownMember).Outcomes[stats.Write][stats.NoMember]++
+				c.finishFailed(pending, err.Error())
 			default:
 				c.finish(pending, spec.ForClient(head, reply))
 				c.enqueue()
@@ -41,7 +46,7 @@ func (l *Loop) askMembers(action protocol.Action, spec *protocol.ReplySpec, head
 		version, err := cache.Version()
 		return spec.AppendVersion(nil, head, version), err
 	default:
-		stats, err := cache.Stats(group)
-		return spec.Stats(head, group, stats), err
+		lines, err := cache.Stats(group)
+		return spec.Stats(head, group, lines), err
 	}
 }

@@ -16,8 +16,10 @@ type call struct {
 	// abandonedBy is then the client of a write, whose connection stays open until the call ends.
 	abandonedBy *client
 	// seq counts the client's calls.
-	seq  uint64
-	sent time.Duration
+	seq uint64
+	// link is the one that it was last sent on, or nil. held is how long it waited until there was one.
+	link       *link
+	sent, held time.Duration
 
 	// head is the request without its value, or the key of a get.
 	head  []byte
@@ -25,10 +27,10 @@ type call struct {
 	spec  protocol.ReplySpec
 	// tag is what the member's reply must bear.
 	tag protocol.Tag
-	// size is that of a reply that was dropped.
-	size  int32
-	slot  slots.Slot
-	state callState
+	// size is that of a reply that was dropped, and valueSize that of the client's value.
+	size, valueSize int32
+	slot            slots.Slot
+	state           callState
 
 	// endsGet marks the last key of the client's line, and endsLine the last of the member's.
 	endsGet, endsLine bool

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"net"
+	"net/netip"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/slots"
@@ -15,6 +16,8 @@ type client struct {
 	loop   *Loop
 	socket *socket.Socket
 	gone   chan struct{}
+	// address is invalid unless the connection is over IP.
+	address netip.Addr
 
 	phase phase
 	// lingerUntil is when a client that has been told goodbye is no longer waited for.
@@ -41,6 +44,8 @@ type client struct {
 	}
 	// broadcasting says that a request for the whole cache is under way, and wasHeld that the next one has been counted as held.
 	broadcasting, wasHeld bool
+	// heldSince is when the next request first found no member that could take it, or zero.
+	heldSince time.Duration
 
 	first, last *call
 	// calls is the length of that list, and the others count some of them.
@@ -82,12 +87,13 @@ const (
 
 // Serve returns when the client has gone. early is what has been read from it already.
 func (l *Loop) Serve(conn net.Conn, early []byte) {
+	from, _ := conn.RemoteAddr().(*net.TCPAddr)
 	s, err := socket.Detach(conn)
 	if err != nil {
 		l.config.Log.Warn("cannot take a client", "error", err)
 		return
 	}
-	c := &client{loop: l, socket: s, gone: make(chan struct{}), typical: firstGuess}
+	c := &client{loop: l, socket: s, gone: make(chan struct{}), address: from.AddrPort().Addr().Unmap().WithZone(""), typical: firstGuess}
 	posted := l.post(func() {
 		l.clients[c] = struct{}{}
 		l.pool.append(&c.in, early, 0)

@@ -83,7 +83,9 @@ func (c *client) step(input []byte) (used int, needsInput bool) {
 	if begun := c.begin(r); !begun {
 		return 0, false
 	}
-	c.loop.counts.Requests[r.Fault]++
+	if r.Fault != protocol.NoFault {
+		c.recordRejection(r)
+	}
 	c.skip = r.Skip
 	if r.Close && c.phase == open {
 		c.phase = finishing
@@ -107,7 +109,7 @@ func (c *client) awaitRest(r *protocol.Request, arrived int) {
 func (c *client) begin(r *protocol.Request) bool {
 	switch r.Action {
 	case protocol.Forward:
-		return c.forward(&r.Spec, slots.Of(r.Key), r.Head, r.Value, false)
+		return c.forward(&r.Spec, slots.Of(r.Key), r.Head, r.Value, r.ValueSize(), false)
 	case protocol.Answer:
 		return c.answer(r.Reply)
 	case protocol.Version:
@@ -124,7 +126,7 @@ func (c *client) askForKeys(input []byte) (used int) {
 	keys := input[:c.get.keys]
 	for len(keys) > 0 && !c.stalled {
 		key, rest := protocol.NextKey(keys)
-		if sent := c.forward(&c.get.spec, slots.Of(key), key, nil, len(rest) == 0); !sent {
+		if sent := c.forward(&c.get.spec, slots.Of(key), key, nil, 0, len(rest) == 0); !sent {
 			break
 		}
 		keys = rest

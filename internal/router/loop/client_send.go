@@ -1,6 +1,9 @@
 package loop
 
 import (
+	"cmp"
+	"math"
+
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/router/protocol"
 )
@@ -27,18 +30,22 @@ func (c *client) route(slot slots.Slot, writes bool) (*link, bool) {
 		return nil, true
 	}
 	// The wait is not the client's doing.
-	c.progress = l.now
+	c.progress, c.heldSince = l.now, cmp.Or(c.heldSince, l.now)
 	c.wait()
 	return nil, false
 }
 
-func (c *client) forward(spec *protocol.ReplySpec, slot slots.Slot, head, value []byte, endsGet bool) bool {
+func (c *client) forward(spec *protocol.ReplySpec, slot slots.Slot, head, value []byte, valueSize int, endsGet bool) bool {
 	k, now := c.route(slot, !spec.Repeatable)
 	if !now || !c.mayAdd(spec, k) {
 		return false
 	}
 	next := c.add(spec)
 	next.slot, next.head, next.endsGet = slot, append(next.head, head...), endsGet
+	next.valueSize = int32(min(valueSize, math.MaxInt32))
+	if c.heldSince != 0 {
+		next.held, c.heldSince = c.loop.now-c.heldSince, 0
+	}
 	c.send(next, k, value)
 	return true
 }

@@ -1,6 +1,9 @@
 package loop
 
-import "example.com/memcached-operator/internal/router/protocol"
+import (
+	"example.com/memcached-operator/internal/contract/stats"
+	"example.com/memcached-operator/internal/router/protocol"
+)
 
 const (
 	// outputBuffer is the memory that a client's output starts with.
@@ -12,37 +15,34 @@ const (
 var endOfValues = []byte(protocol.EndOfValues)
 
 // take is given a member's reply.
-func (c *client) take(done *call, reply []byte) {
+func (c *client) take(done *call, command stats.Command, reply []byte) {
 	c.inFlight--
 	c.typical = typical(c.typical, len(reply))
 	if c.mustDrop(done, reply) {
 		c.drop(done, len(reply))
 		return
 	}
+	c.recordReply(done, command, reply)
 	if done.spec.FailsUnnoticed(done.head, reply) {
-		c.fail(done, "")
+		c.finishFailed(done, "")
 		return
-	}
-	switch counts := &c.loop.counts; {
-	case !done.spec.Fetches:
-		counts.Writes++
-	case done.spec.Hit(reply):
-		counts.Hits++
-	default:
-		counts.Misses++
 	}
 	c.finish(done, done.spec.ForClient(done.head, reply))
 	c.enqueue()
 }
 
-// fail ends a call that no member has carried out.
+// fail ends a call that no member has answered.
 func (c *client) fail(done *call, why string) {
-	l := c.loop
-	if done.spec.Fetches {
-		l.counts.FailedReads++
+	if why == outcomeUnknown {
+		c.recordFailure(done, stats.ConnectionLost)
 	} else {
-		l.counts.FailedWrites++
+		c.recordFailure(done, stats.NoMember)
 	}
+	c.finishFailed(done, why)
+}
+
+func (c *client) finishFailed(done *call, why string) {
+	l := c.loop
 	reply, noticed := done.spec.AppendFailure(l.scratch[:0], done.head, why)
 	l.scratch = reply
 	if noticed {

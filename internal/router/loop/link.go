@@ -30,6 +30,7 @@ type link struct {
 	loop     *Loop
 	pod      *members.Pod
 	protocol wire.Protocol
+	counts   *MemberCounts
 
 	// socket is nil while there is no connection.
 	socket *socket.Socket
@@ -51,6 +52,12 @@ type link struct {
 	sent, ended uint64
 	// progress is when the member last sent something, or came to owe a reply.
 	progress time.Duration
+	// wrote is the turn of the last write, and quiet what the kernel said in the turn in which it was last asked.
+	wrote time.Duration
+	quiet struct {
+		asked, sinceSent, sinceReceived time.Duration
+		known                           bool
+	}
 	// typical is about the size of the largest recent reply.
 	typical int
 

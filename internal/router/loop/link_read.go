@@ -121,11 +121,12 @@ func (k *link) pairValue(reply, key []byte) bool {
 func (k *link) answer(reply []byte) {
 	l, c := k.loop, k.pop()
 	k.typical = typical(k.typical, len(reply))
-	l.counts.Latency.observe(l.now - c.sent)
+	command := c.spec.Command(c.head)
+	k.counts.Latency[command].Observe(l.now-c.sent, 1)
 	if c.client == nil {
 		l.recycle(c)
 		return
 	}
-	c.client.take(c, reply)
+	c.client.take(c, command, reply)
 	l.evictOverBudget()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/memcached-operator/internal/contract/stats"
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/faultnet"
@@ -90,7 +91,7 @@ func TestALostWriteIsReportedOnlyOnceItCanNoLongerLand(t *testing.T) {
 	givenUp := make([]byte, 64)
 	n, err := relay.Read(givenUp)
 	require.NoError(t, err)
-	assert.Zero(t, s.counts().FailedWrites)
+	assert.Zero(t, s.counts().All().Unanswered(stats.Write))
 	// The relay confirms by sending the message back.
 	_, err = relay.Write(givenUp[:n])
 	require.NoError(t, err)

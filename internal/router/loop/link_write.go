@@ -24,7 +24,7 @@ func (k *link) send(c *call, value []byte) {
 	} else {
 		k.last.nextOnLink = c
 	}
-	k.last, c.state, c.sent = c, inFlight, k.loop.now
+	k.last, c.state, c.link, c.sent = c, inFlight, k, k.loop.now
 	k.sent++
 	k.enqueue()
 }
@@ -81,7 +81,7 @@ func (k *link) write() error {
 	}
 	wasCongested := k.congested()
 	err := k.writeInOrder()
-	k.line.keys = 0
+	k.line.keys, k.wrote = 0, k.loop.now
 	if wasCongested && !k.congested() {
 		k.loop.wakeWaiting()
 	}

@@ -10,11 +10,13 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/contract/stats"
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/router/members"
 	"example.com/memcached-operator/internal/router/protocol"
@@ -48,7 +50,9 @@ type Config struct {
 	StallTimeout time.Duration
 	// KeepProcessor is that of socket.Poller.
 	KeepProcessor bool
-	Log           *slog.Logger
+	// Flushed, if not nil, is told who sent a flush, even if that reached only some members. It is not called in the loop.
+	Flushed func(client netip.Addr)
+	Log     *slog.Logger
 }
 
 // A Loop's exported methods may be called from any goroutine. All else belongs to that of Run.
@@ -88,7 +92,12 @@ type Loop struct {
 	budget     budget
 	calls      int
 	spareCalls *call
-	counts     Counts
+
+	counts   Counts
+	sampling sampling
+	slow     slowLog
+	// event is the space in which a request is described to those two.
+	event stats.Event
 }
 
 // New returns a Loop that holds every request until it is given a table. Run must be called.
@@ -165,6 +174,7 @@ func (l *Loop) keepTime() {
 		l.checkLinks()
 		l.evictStalled()
 		l.checkDepartures()
+		l.sampling.tick()
 	}
 	// This comes second, or those that only try again would look to evictStalled as if they had done something.
 	if len(l.waiting) > 0 && l.now >= l.nextRetry {

@@ -19,7 +19,7 @@ func TestRepliesKeepTheOrderOfTheRequestsWhicheverMemberIsFirst(t *testing.T) {
 	slow, fast := s.first.link().expect("get a\r\n"), s.second.link()
 
 	fast.Send("HD " + fast.expectTagged("md z") + "\r\n")
-	await.Condition(t, "the later reply", func() bool { return s.counts().Writes == 1 })
+	await.Condition(t, "the later reply", func() bool { return s.counts().All().Requests().Writes == 1 })
 	slow.Send(hit("a") + end)
 
 	client.expect(hit("a") + end + "DELETED\r\nMN\r\n")
@@ -33,7 +33,7 @@ func TestAGetIsSplitAmongTheMembersAndAnsweredInTheOrderOfItsKeys(t *testing.T) 
 	s.second.link().expect("get y z\r\n").Send(hit("z") + end)
 
 	client.expect(hit("a") + hit("z") + hit("b") + end)
-	counts := s.counts()
+	counts := s.counts().All().Requests()
 	assert.Equal(t, [2]int64{3, 1}, [2]int64{counts.Hits, counts.Misses})
 }
 

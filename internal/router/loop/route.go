@@ -29,7 +29,8 @@ func (l *Loop) use(table *members.Table) {
 	for pod, seq := range table.Pods {
 		m, known := l.members[pod]
 		if !known {
-			m = &member{links: [2]link{{loop: l, pod: pod, protocol: wire.Text}, {loop: l, pod: pod, protocol: wire.Binary}}}
+			counts := l.counts.member(pod.Ordinal)
+			m = &member{links: [2]link{{loop: l, pod: pod, protocol: wire.Text, counts: counts}, {loop: l, pod: pod, protocol: wire.Binary, counts: counts}}}
 			l.members[pod] = m
 		}
 		if !known || m.seq != seq {

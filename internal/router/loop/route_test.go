@@ -24,7 +24,7 @@ func TestInASlotThatNobodyServesReadsMissAndWritesFail(t *testing.T) {
 
 	s.client("get other\r\ndelete other\r\n").expect(end + unserved)
 
-	counts := s.counts()
+	counts := s.counts().All().Requests()
 	assert.Equal(t, [2]int64{1, 1}, [2]int64{counts.FailedReads, counts.FailedWrites})
 }
 
@@ -80,7 +80,7 @@ func TestAwaitAnswersWaitsForWhatWasSentToThePod(t *testing.T) {
 	answered := make(chan int64, 1)
 	go func() {
 		s.AwaitAnswers(ctx, s.first.pod)
-		answered <- s.counts().Hits
+		answered <- s.counts().All().Requests().Hits
 	}()
 
 	s.AwaitAnswers(ctx, s.second.pod)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/memcached-operator/internal/contract/stats"
 	"example.com/memcached-operator/internal/dataplane/pause"
 	"example.com/memcached-operator/internal/dataplane/uplink"
 )
@@ -93,7 +94,7 @@ func (t *Tracker) follow(ctx context.Context, c *contact) (heard bool, _ error) 
 	stream, end := context.WithCancel(ctx)
 	defer end()
 	context.AfterFunc(stream, follower.Close)
-	pod := &Pod{Address: c.address, followed: stream, console: console{turn: make(chan struct{}, 1)}}
+	pod := &Pod{Address: c.address, Ordinal: stats.UnknownMember, followed: stream, console: console{turn: make(chan struct{}, 1)}}
 	for seq := uint64(0); ; heard = true {
 		advertisement, err := follower.Next()
 		if err != nil {
@@ -102,6 +103,9 @@ func (t *Tracker) follow(ctx context.Context, c *contact) (heard bool, _ error) 
 		}
 		if heard && advertisement.Seq == seq {
 			continue
+		}
+		if !heard && advertisement.Ordinal != nil {
+			pod.Ordinal = *advertisement.Ordinal
 		}
 		seq = advertisement.Seq
 		t.Log.Info("a member's pod advertised its slots", "address", c.address, "serving", advertisement.Serving.Len(), "leaving", advertisement.Leaving.Len())

@@ -14,6 +14,8 @@ import (
 // A Pod is one unbroken stream of advertisements. A pod that is lost and found again is another Pod.
 type Pod struct {
 	Address netip.AddrPort
+	// Ordinal is that of its member, or stats.UnknownMember. It is set before the Pod is in any Table.
+	Ordinal int
 
 	// advertisement is the latest, and arrival its place among all pods' advertisements. Tracker.mu guards both.
 	advertisement uplink.Advertisement

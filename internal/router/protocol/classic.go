@@ -98,6 +98,7 @@ func (p *Parser) oversizedStorage(command, key []byte, length int) {
 		// The client may never look at its connection again, so the value that it meant to change must go.
 		p.overrideNoreply()
 	default:
+		p.request.Key = key
 		p.skipValue(length)
 		p.reject(TooLarge, tooLarge)
 		return
