@@ -10,6 +10,7 @@ packages:
     plugin: true
     defaultChannel: stable
     acceptedCRDChanges:
+      - 'memcacheds.cache.example.com/v1alpha1 ^.spec: new rule !(has(self.router) && self.router.enabled) || self.router.copies <= self.size || self.size == 0'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.auth: new rule !has(self.username) || !has(self.usernameKey)'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.commonAnnotations: new rule !(''service.beta.kubernetes.io/load-balancer-source-ranges'' in self) || ''service.beta.kubernetes.io/load-balancer-source-ranges'' in oldSelf'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.commonAnnotations: new rule !(''service.kubernetes.io/topology-mode'' in self && ''service.kubernetes.io/topology-aware-hints'' in self && self[''service.kubernetes.io/topology-mode''] != self[''service.kubernetes.io/topology-aware-hints'']) || ''service.kubernetes.io/topology-mode'' in oldSelf && ''service.kubernetes.io/topology-aware-hints'' in oldSelf && oldSelf[''service.kubernetes.io/topology-mode''] != oldSelf[''service.kubernetes.io/topology-aware-hints'']'
@@ -91,6 +92,7 @@ packages:
     imageSuffix: -workload
     defaultChannel: stable
     acceptedCRDChanges:
+      - 'mycrds.demo.example.com/v1alpha1 ^.spec.cache: new rule !has(self.copies) || has(self.router) && self.router && (self.copies == 1 || has(self.size) && self.size >= 2)'
       - 'mycrds.demo.example.com/v1alpha1 ^.spec.cache: new rule !has(self.name) || !has(self.router)'
       - 'mycrds.demo.example.com/v1alpha1 ^.spec.cache: new rule !has(self.router) || !self.router || !has(self.size) || self.size <= 64'
       - 'mycrds.demo.example.com/v1alpha1 ^.spec.cache: new rule has(self.name) || has(oldSelf.name) || (has(self.router) && self.router) == (has(oldSelf.router) && oldSelf.router)'

@@ -96,11 +96,13 @@ func TestPodsWaitForTheirCacheAndFollowItsScale(t *testing.T) {
 
 func TestApplicationCanAskForACacheWithARouter(t *testing.T) {
 	w := newWorld(t)
-	app := w.app("shop", &demov1alpha1.Cache{Router: true, Size: new(int32(3))})
+	app := w.app("shop", &demov1alpha1.Cache{Router: true, Size: new(int32(3)), Copies: 2})
 	w.create(app)
 	w.awaitState(app, "Reconciling", "WaitingForCache")
 
-	assert.True(t, w.serve("shop-cache", "one:1").Spec.Routed())
+	spec := w.serve("shop-cache", "one:1").Spec
+	require.True(t, spec.Routed())
+	assert.EqualValues(t, 2, spec.Router.Copies)
 	w.awaitServers("shop", "one:1")
 	assert.ErrorContains(t, env.Client.Patch(t.Context(), app, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"cache": {"router": null}}}`))),
 		"cannot change for a cache that exists")

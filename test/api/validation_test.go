@@ -76,6 +76,7 @@ var accepted = []string{
 	"clientNamespaces: [shop, billing-2]", "clientNamespaces: ['*']",
 	"router: {enabled: true}", "size: 0, router: {enabled: false}", "size: 64, router: {enabled: true}, warmHandover: {enabled: true, lingerSeconds: 5}",
 	"router: {enabled: true, replicas: 3, scaleInPolicy: Evict, resources: {limits: {memory: 256Mi}}, disruptionBudget: {maxUnavailable: 2}}",
+	"size: 2, router: {enabled: true, copies: 2, failoverAfterSeconds: 60}",
 	"size: 2, router: {enabled: true}, autoscaling: {maxSize: 2}", "warmHandover: {enabled: true}, autoscaling: {maxMemory: 67108864}, resources: {limits: {cpu: 1}}",
 }
 
@@ -150,6 +151,10 @@ var refused = []refusal{
 	{"router: {}", "spec.router.enabled", "Required"},
 	{"router: {enabled: true}, size: 0", "spec.size", "from 1 to 64 with spec.router"},
 	{"router: {enabled: true}, size: 65", "spec.size", "from 1 to 64 with spec.router"},
+	{"router: {enabled: true, copies: 2}", "spec.size", "2 or more with spec.router.copies 2"},
+	{"router: {enabled: true, copies: 2}, autoscaling: {maxSize: 4}", "spec.size", "2 or more with spec.router.copies 2"},
+	{"router: {enabled: true, copies: 3}, size: 3", "spec.router.copies", "less than or equal to 2"},
+	{"router: {enabled: true, failoverAfterSeconds: 2}", "spec.router.failoverAfterSeconds", "greater than or equal to 3"},
 	{"router: {enabled: true, replicas: 0}", "spec.router.replicas", "greater than or equal to 1"},
 	{"router: {enabled: true, resources: {limits: {memory: 128}}}", "spec.router.resources", "write mebibytes"},
 	{"router: {enabled: true}, warmHandover: {enabled: false}", "spec.warmHandover", "cannot be off with spec.router"},

@@ -22,8 +22,26 @@ type Router struct {
 	// +optional
 	Replicas *int32 `json:"replicas,omitempty"`
 
-	// ScaleInPolicy says what happens when you or the autoscaler lower the size and the items would not fit.
-	// KeepItems holds the scale-in. Evict goes on and loses what has no room. A change restarts nothing.
+	// Copies is how many members have each item. With 2 the keys survive the loss of a node,
+	// and the cache holds half as much. A change restarts nothing.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2
+	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1450,xDescriptors="urn:alm:descriptor:com.tectonic.ui:number"
+	// +optional
+	Copies int32 `json:"copies,omitempty"`
+
+	// FailoverAfterSeconds is how long a member may go unheard before it is dropped. Writes
+	// are back after about twice that. A change restarts nothing.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=3
+	// +kubebuilder:validation:Maximum=60
+	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1451,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:number","urn:alm:descriptor:com.tectonic.ui:advanced"}
+	// +optional
+	FailoverAfterSeconds int32 `json:"failoverAfterSeconds,omitempty"`
+
+	// ScaleInPolicy says what happens when the items would not fit a lower size, or a second copy.
+	// KeepItems holds the change. Evict goes on and loses what has no room. A change restarts nothing.
 	// +kubebuilder:default=KeepItems
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=353,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:select:KeepItems","urn:alm:descriptor:com.tectonic.ui:select:Evict"}
 	// +optional
@@ -111,6 +129,22 @@ type RouterStatus struct {
 	// Size is the number of members that the keys were last spread over. It is 0 until they first are.
 	// +optional
 	Size int32 `json:"size"`
+
+	// Copies is the number in effect.
+	// +optional
+	Copies int32 `json:"copies,omitempty"`
+
+	// Capacity is the room for distinct items in the whole cache.
+	// +optional
+	Capacity string `json:"capacity,omitempty"`
+
+	// ProtectedSlots is how many of the 1,024 have their second copy.
+	// +optional
+	ProtectedSlots int32 `json:"protectedSlots,omitempty"`
+
+	// ReplicaLagSeconds is the age of the oldest value that a replica lacks, rounded down to a power of two.
+	// +optional
+	ReplicaLagSeconds int32 `json:"replicaLagSeconds,omitempty"`
 }
 
 // Resize is a change of size that is due or under way. Keys are hashed to 1,024 slots, which move between members.
@@ -143,6 +177,12 @@ const (
 	ReasonResizing = "Resizing"
 	// ReasonAssigningSlots means that the members have yet to be given their slots, and so serve nothing.
 	ReasonAssigningSlots = "AssigningSlots"
+	// ReasonFailingOver means that a member has been dropped, and that its slots have yet to go to others.
+	ReasonFailingOver = "FailingOver"
+	// ReasonRejoining means that the others serve a member's keys, until it has joined again and has its share back.
+	ReasonRejoining = "Rejoining"
+	// ReasonMigrating means that the members of a cache from release 0.2.0 are changing over to leases from each other.
+	ReasonMigrating = "Migrating"
 	// ReasonWaitingForRouters means that some router has yet to start, turn ready or be replaced.
 	ReasonWaitingForRouters = "WaitingForRouters"
 )
@@ -165,6 +205,10 @@ const (
 	ReasonResized = "Resized"
 	// ReasonRecordReplaced means that the record was lost, damaged or restored, so that the cache starts again empty.
 	ReasonRecordReplaced = "RecordReplaced"
+	// ReasonMemberRejoined means that a member which was dropped is back.
+	ReasonMemberRejoined = "MemberRejoined"
+	// ReasonMigrated means that a cache from release 0.2.0 can fail over from now on.
+	ReasonMigrated = "Migrated"
 	// ReasonMemberAbandoned means that a surplus member was dead, so that its slots went to the others empty.
 	ReasonMemberAbandoned = "MemberAbandoned"
 )

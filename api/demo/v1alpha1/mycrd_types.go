@@ -74,6 +74,7 @@ type MyCRDSpec struct {
 // +kubebuilder:validation:XValidation:fieldPath=".router",rule="!has(self.name) || !has(self.router)",message="is for a cache that this resource creates: remove it, or remove name"
 // +kubebuilder:validation:XValidation:fieldPath=".size",rule="!has(self.router) || !self.router || !has(self.size) || self.size <= 64",message="must be at most 64 with a router"
 // +kubebuilder:validation:XValidation:fieldPath=".router",rule="has(self.name) || has(oldSelf.name) || (has(self.router) && self.router) == (has(oldSelf.router) && oldSelf.router)",message="cannot change for a cache that exists: remove spec.cache, wait until the cache has gone, and add it again"
+// +kubebuilder:validation:XValidation:fieldPath=".copies",rule="!has(self.copies) || has(self.router) && self.router && (self.copies == 1 || has(self.size) && self.size >= 2)",message="needs router, and a size of 2 or more for two copies"
 type Cache struct {
 	// Name is an existing Memcached in this namespace. It is never changed or deleted.
 	// +kubebuilder:validation:MaxLength=55
@@ -95,6 +96,13 @@ type Cache struct {
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,xDescriptors="urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
 	// +optional
 	Router bool `json:"router,omitempty"`
+
+	// Copies is how many members of the cache to create have each item. With 2 the keys survive the loss of a node.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2
+	// +operator-sdk:csv:customresourcedefinitions:type=spec,xDescriptors="urn:alm:descriptor:com.tectonic.ui:number"
+	// +optional
+	Copies int32 `json:"copies,omitempty"`
 }
 
 // MyCRDStatus is the observed state of an application.

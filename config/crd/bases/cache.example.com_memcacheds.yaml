@@ -38,6 +38,10 @@ spec:
     - jsonPath: .status.findings[0].reason
       name: Finding
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Protected")].status
+      name: Protected
+      priority: 1
+      type: string
     - jsonPath: .status.availableUpdate
       name: Update
       priority: 1
@@ -5427,6 +5431,15 @@ spec:
                 description: Router gives the cache one address, behind which members
                   move keys warm when size changes.
                 properties:
+                  copies:
+                    default: 1
+                    description: |-
+                      Copies is how many members have each item. With 2 the keys survive the loss of a node,
+                      and the cache holds half as much. A change restarts nothing.
+                    format: int32
+                    maximum: 2
+                    minimum: 1
+                    type: integer
                   disruptionBudget:
                     default: {}
                     description: DisruptionBudget bounds how many routers a drain
@@ -5459,6 +5472,15 @@ spec:
                     description: Enabled adds the routers and warm handover. It cannot
                       change after creation.
                     type: boolean
+                  failoverAfterSeconds:
+                    default: 3
+                    description: |-
+                      FailoverAfterSeconds is how long a member may go unheard before it is dropped. Writes
+                      are back after about twice that. A change restarts nothing.
+                    format: int32
+                    maximum: 60
+                    minimum: 3
+                    type: integer
                   podAnnotations:
                     additionalProperties:
                       type: string
@@ -5548,8 +5570,8 @@ spec:
                   scaleInPolicy:
                     default: KeepItems
                     description: |-
-                      ScaleInPolicy says what happens when you or the autoscaler lower the size and the items would not fit.
-                      KeepItems holds the scale-in. Evict goes on and loses what has no room. A change restarts nothing.
+                      ScaleInPolicy says what happens when the items would not fit a lower size, or a second copy.
+                      KeepItems holds the change. Evict goes on and loses what has no room. A change restarts nothing.
                     enum:
                     - KeepItems
                     - Evict
@@ -6496,6 +6518,11 @@ spec:
                 slots over the members
               rule: '!(has(self.router) && self.router.enabled) || self.size >= 1
                 && self.size <= 64'
+            - fieldPath: .size
+              message: must be 2 or more with spec.router.copies 2, since each copy
+                needs a member
+              rule: '!(has(self.router) && self.router.enabled) || self.router.copies
+                <= self.size || self.size == 0'
             - fieldPath: .warmHandover
               message: cannot be off with spec.router, which moves items by warm handover;
                 leave it out
@@ -7191,9 +7218,33 @@ spec:
               router:
                 description: Router is there when the cache has a router.
                 properties:
+                  capacity:
+                    description: Capacity is the room for distinct items in the whole
+                      cache.
+                    type: string
+                  copies:
+                    description: Copies is the number in effect.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  protectedSlots:
+                    description: ProtectedSlots is how many of the 1,024 have their
+                      second copy.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   readyReplicas:
                     description: ReadyReplicas is the number of routers that take
                       clients.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  replicaLagSeconds:
+                    description: ReplicaLagSeconds is the age of the oldest value
+                      that a replica lacks, rounded down to a power of two.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648

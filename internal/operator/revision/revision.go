@@ -81,6 +81,7 @@ func settingsOf(cache *cachev1alpha1.Memcached) settings {
 	}
 	if spec.Routed() {
 		spec.Router.Replicas, spec.Router.ScaleInPolicy, spec.Router.DisruptionBudget = nil, "", cachev1alpha1.RouterBudget{}
+		spec.Router.Copies, spec.Router.FailoverAfterSeconds = 0, 0
 	} else {
 		spec.Router = nil
 	}

@@ -53,7 +53,7 @@ func (c *controller) findOrCreateCache(ctx context.Context, set *owned.Set, app 
 		Spec:       cachev1alpha1.MemcachedSpec{Size: app.Spec.Cache.Size},
 	}
 	if app.Spec.Cache.Router {
-		desired.Spec.Router = &cachev1alpha1.Router{Enabled: true}
+		desired.Spec.Router = &cachev1alpha1.Router{Enabled: true, Copies: app.Spec.Cache.Copies}
 	}
 	return owned.Write(ctx, set, desired)
 }
