@@ -87,6 +87,10 @@ type MemcachedStatus struct {
 	// +optional
 	Resize *Resize `json:"resize,omitempty"`
 
+	// LastFailover is there once a member of a cache with a router has failed.
+	// +optional
+	LastFailover *Failover `json:"lastFailover,omitempty"`
+
 	// Autoscaling is the size or memory that the autoscaler has chosen.
 	// +operator-sdk:csv:customresourcedefinitions:type=status,order=800
 	// +optional

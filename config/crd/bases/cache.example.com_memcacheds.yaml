@@ -7136,6 +7136,57 @@ spec:
                 x-kubernetes-list-map-keys:
                 - member
                 x-kubernetes-list-type: map
+              lastFailover:
+                description: LastFailover is there once a member of a cache with a
+                  router has failed.
+                properties:
+                  cause:
+                    description: Cause is Unreachable, Unresponsive, NoRouter, Restarted
+                      or Ended.
+                    type: string
+                  duration:
+                    description: Duration is how long writes were away. It is absent
+                      while they still are.
+                    type: string
+                  emptiedSlots:
+                    description: EmptiedSlots is how many of those had no second copy,
+                      and lost their items.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  members:
+                    description: Members are those that failed.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  message:
+                    description: Message says all this in words.
+                    type: string
+                  number:
+                    description: Number counts the cache's failovers.
+                    format: int64
+                    type: integer
+                  slots:
+                    description: Slots is how many of the 1024 were affected.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  startTime:
+                    description: StartTime is about when their slots stopped taking
+                      writes.
+                    format: date-time
+                    type: string
+                required:
+                - cause
+                - members
+                - message
+                - number
+                - slots
+                - startTime
+                type: object
               members:
                 description: Members is the number of members that exist.
                 format: int32

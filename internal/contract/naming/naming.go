@@ -14,6 +14,9 @@ const (
 	MemberLabel    = "cache.example.com/member"
 )
 
+// InServiceLabel is "true" on a router's pod, unless the members do not hear it. Routers of release 0.2.0 do not have it.
+const InServiceLabel = "cache.example.com/in-service"
+
 // RelayStatusPort serves the readiness, status and metrics of a relay or a router.
 const RelayStatusPort = 9151
 

@@ -36,6 +36,11 @@ func NewWriter(mgr ctrl.Manager, fieldManager string) Writer {
 	return Writer{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Manager: fieldManager, written: writeLog{cache.NewExpiring()}}
 }
 
+// NewLiveWriter returns a Writer that relies on no informer, for a client that has none.
+func NewLiveWriter(c client.Client, fieldManager string) Writer {
+	return Writer{Client: c, Live: c, Manager: fieldManager, written: writeLog{cache.NewExpiring()}}
+}
+
 // Set is one owner's objects during one reconcile.
 type Set struct {
 	Writer

@@ -2,8 +2,10 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -22,6 +24,13 @@ import (
 func (r *reconciler) deliver(ctx context.Context, state rollout.State) (rollout.State, error) {
 	cache, record, key := state.Cache, state.Routing.Record, r.keys.of(state.Cache)
 	state, lacking := podsLackingTheRecord(state)
+	lacking = slices.DeleteFunc(lacking, func(pod *rollout.Pod) bool {
+		waits := !r.mayHaveRecord(state, *pod)
+		if waits {
+			state.Routing.Undelivered = status.Undelivered(pod.Name, errNotAlone)
+		}
+		return waits
+	})
 	if !cache.Spec.Routed() || len(lacking) == 0 || key == nil || state.Resize().Change == resize.Replace {
 		return state, nil
 	}
@@ -45,6 +54,32 @@ func (r *reconciler) deliver(ctx context.Context, state rollout.State) (rollout.
 		}
 	}
 	return state, nil
+}
+
+var errNotAlone = errors.New("another pod of its member may still be serving")
+
+// mayHaveRecord is false for a relay that has started empty beside another which may serve. Format 1
+// names no ID, so both would serve by it. A relay of release 0.2.0 reports slots only when it has settled that itself.
+func (r *reconciler) mayHaveRecord(state rollout.State, pod rollout.Pod) bool {
+	says := pod.Report.Slots
+	if state.Routing.Record.Format != slots.FormatOfPermits || says.Membership == nil || says.Identity != "" {
+		return true
+	}
+	ordinal, _ := ordinalOf(pod)
+	return ordinal < len(state.Members) && r.holders.alone(pod.Pod, state.Members[ordinal].Deployment, time.Now())
+}
+
+// confirmNotBehind tells a record that has been restored from one that the informer has yet to see changed. Sentinels write it too.
+func (r *reconciler) confirmNotBehind(ctx context.Context, state rollout.State) error {
+	record := state.Routing.Record
+	for _, member := range slices.Concat(state.Members, state.Departing) {
+		for _, pod := range member.Pods {
+			if has := pod.Report.Slots; has != nil && has.Identity == record.Identity && has.Epoch > record.Epoch {
+				return r.confirmRecord(ctx, state.Cache, record)
+			}
+		}
+	}
+	return nil
 }
 
 // podsLackingTheRecord gives a copy of the state, and those of that copy's pods whose relay needs the record.

@@ -64,6 +64,9 @@ func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cac
 		return state, err
 	}
 	r.addPods(ctx, &state, pods.Items, false)
+	if err := r.confirmNotBehind(ctx, state); err != nil {
+		return state, err
+	}
 	state.Routing.Routers.Pods = routerPods(cache, pods.Items)
 	state.Now = time.Now()
 

@@ -17,6 +17,7 @@ import (
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/naming"
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/rollout"
@@ -87,10 +88,12 @@ func targetOf(cache *cachev1alpha1.Memcached, pod rollout.Pod) (target probe.Tar
 	return target, target.Relay || cache.Spec.NetworkPolicy == nil
 }
 
-// leaseOf says how to renew a pod's lease. It is zero if the pod has none, or that has been withdrawn.
+// leaseOf says how to renew a pod's lease. It is zero if the pod has none, or gets it from the other members, or that has been withdrawn.
 func (r *reconciler) leaseOf(state *rollout.State, ordinal int, pod rollout.Pod) probe.Lease {
 	address, err := netip.ParseAddr(pod.Status.PodIP)
-	if err != nil || pod.Labels[resource.LeaseLabel] != "true" {
+	record := state.Routing.Record
+	fromMembers := record.Format > slots.FormatOfPermits && !record.Permits
+	if err != nil || fromMembers || pod.Labels[resource.LeaseLabel] != "true" {
 		return probe.Lease{}
 	}
 	alone := ordinal < len(state.Members) && r.holders.alone(pod.Pod, state.Members[ordinal].Deployment, time.Now())

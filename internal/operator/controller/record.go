@@ -31,7 +31,7 @@ func observeRouting(ctx context.Context, objects *owned.Set, cache *cachev1alpha
 	if err != nil {
 		return routing, err
 	}
-	routing.Identity = rand.Text()
+	routing.Identity, routing.Failovers = rand.Text(), resource.FailoversIn(live)
 	routing.Routers, err = observeRouters(ctx, objects, cache)
 	return routing, err
 }
@@ -53,7 +53,8 @@ func (r *reconciler) writeRecord(ctx context.Context, objects *owned.Set, observ
 	if err != nil {
 		return err
 	}
-	if err := objects.Apply(ctx, resource.Record(cache, live.UID, plan.Record)); err != nil {
+	failovers := resource.FailoversIn(live).Follow(plan.Record, observed.Now)
+	if err := objects.Apply(ctx, resource.WithFailovers(resource.Record(cache, live.UID, plan.Record), failovers)); err != nil {
 		return err
 	}
 	for _, event := range status.RecordEvents(observed, plan) {

@@ -22,7 +22,7 @@ func (r *reconciler) report(ctx context.Context, state rollout.State, plan rollo
 	if stale && others == nil {
 		return nil // With nothing else to tell, a status from a stale view is not worth writing.
 	}
-	return r.writeStatus(ctx, state.Cache, status.Of(state, plan, others))
+	return r.writeStatus(ctx, state.Cache, status.Of(state, plan, others), status.FailoverEvents(state.Cache, state.Routing.Failovers)...)
 }
 
 // reportUnobserved writes why the state could not be read, if that needs a person.
@@ -30,8 +30,8 @@ func (r *reconciler) reportUnobserved(ctx context.Context, state rollout.State, 
 	return r.writeStatus(ctx, state.Cache, status.Unobserved(state.Cache, err, state.Now))
 }
 
-// writeStatus writes the status if it differs, and then announces what is new in it.
-func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus) error {
+// writeStatus writes the status if it differs, and then announces what is new in it, and the given news.
+func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus, news ...events.Event) error {
 	if equality.Semantic.DeepEqual(cache.Status, next) {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memca
 	if written.ResourceVersion != cache.ResourceVersion {
 		r.superseded.Store(client.ObjectKeyFromObject(cache), cache.ResourceVersion)
 	}
-	events.Emit(ctx, r.events, cache, status.Events(cache, next)...)
+	events.Emit(ctx, r.events, cache, append(news, status.Events(cache, next)...)...)
 	return nil
 }
 

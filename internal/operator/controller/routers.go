@@ -30,12 +30,28 @@ func (r *reconciler) writeRouters(ctx context.Context, objects *owned.Set, cache
 	slot := resource.Meta(cache, resource.RouterName(cache))
 	errs := []error{
 		applyOrDelete(ctx, objects, resource.RouterBudget(cache, resource.WantedRouters(cache, routers.Deployment)), &policyv1.PodDisruptionBudget{ObjectMeta: *slot.DeepCopy()}),
-		writeService(ctx, objects, resource.RouterService(cache), &routers.Service, &routers.AddressDenied),
+		writeService(ctx, objects, resource.RouterServiceFor(cache, routerLabels(*routers, runs)...), &routers.Service, &routers.AddressDenied),
 	}
 	if runs != nil && (routers.Service != nil || routers.Deployment != nil) {
 		errs = append(errs, r.writeRouterDeployment(ctx, objects, cache, routers, runs))
 	}
 	return errors.Join(errs...)
+}
+
+// routerLabels has those of each router's pod, and of each template from which one may start.
+func routerLabels(routers rollout.Routers, runs *revision.Revision) (all []map[string]string) {
+	for _, pod := range routers.Pods {
+		if !pod.Terminating() {
+			all = append(all, pod.Labels)
+		}
+	}
+	if routers.Deployment != nil {
+		all = append(all, routers.Deployment.Spec.Template.Labels)
+	}
+	if runs != nil {
+		all = append(all, runs.Router.Labels)
+	}
+	return all
 }
 
 func (r *reconciler) writeRouterDeployment(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, routers *rollout.Routers, runs *revision.Revision) (err error) {

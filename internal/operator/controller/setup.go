@@ -22,6 +22,7 @@ import (
 	"example.com/memcached-operator/internal/kube/owned"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
+	"example.com/memcached-operator/internal/operator/sentinel"
 )
 
 // Workers is the number of caches that are reconciled at once, so that a large
@@ -30,9 +31,17 @@ const Workers = 16
 
 const instanceIndex = "instance"
 
-// Setup adds the Memcached controller to a manager whose cache has Informers' options.
+// Setup adds the Memcached controller and the sentinel to a manager whose cache has Informers' options.
 func Setup(mgr ctrl.Manager, defaults resource.Defaults) error {
-	return newReconciler(mgr, defaults, probe.NewMonitor(probe.Ask, probe.ClusterTiming), probe.SendRecord).addTo(mgr)
+	pods := probe.NewMonitor(probe.Ask, probe.ClusterTiming)
+	failovers, err := sentinel.Setup(mgr, sentinel.Options{
+		Ask: probe.Ask, Send: probe.SendRecord, Listen: probe.Listen, Rang: pods.Refresh, Timing: sentinel.ClusterTiming,
+	})
+	if err != nil {
+		return err
+	}
+	pods.Listening = failovers.Listening
+	return newReconciler(mgr, defaults, pods, probe.SendRecord).addTo(mgr)
 }
 
 func (r *reconciler) addTo(mgr ctrl.Manager) error {

@@ -11,7 +11,6 @@ import (
 
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
-	"example.com/memcached-operator/internal/contract/timing"
 )
 
 // A Pod is a member's pod that may be running.
@@ -82,14 +81,6 @@ func Decide(s State) Plan {
 	return plan
 }
 
-// Silence is how long a member of the record may go unheard.
-func Silence(record slots.Record) time.Duration {
-	if record.SilenceSeconds == 0 {
-		return timing.Silence
-	}
-	return time.Duration(record.SilenceSeconds) * time.Second
-}
-
 // Membership is nil unless the pod has answered, and has an ID.
 func (p Pod) Membership() *report.Membership {
 	if p.Status == nil || p.Status.Slots == nil {
@@ -100,6 +91,11 @@ func (p Pod) Membership() *report.Membership {
 
 func (p Pod) ahead(record slots.Record) bool {
 	return p.Membership() != nil && p.Status.Slots.Identity == record.Identity && p.Status.Slots.Epoch > record.Epoch
+}
+
+// Holders counts the members of a record whose ID one of the pods has.
+func Holders(record slots.Record, pods []Pod) int {
+	return count(record.Members, func(m slots.Member) bool { return reportOf(pods, m.ID) != nil })
 }
 
 // reportOf returns the report of the pod that has an ID, or nil. A poll takes time, so both ends of a handover may claim it.

@@ -198,8 +198,11 @@ func TestWhenAnIDHasEnded(t *testing.T) {
 		each  func(c *cache, n uint64)
 		ended bool
 	}{
-		"no pod is left":              {func(c *cache, _ uint64) { c.pods = nil }, true},
-		"the list may lack a pod":     {func(c *cache, _ uint64) { c.pods, c.partial = nil, true }, false},
+		"no pod is left":          {func(c *cache, _ uint64) { c.pods = nil }, true},
+		"the list may lack a pod": {func(c *cache, _ uint64) { c.pods, c.partial = nil, true }, false},
+		"its successor may serve by format 1": {func(c *cache, _ uint64) {
+			c.record.Permits, c.says(0).ID, c.pods[0].Status.Slots.Epoch = true, "new", c.record.Generation-1
+		}, false},
 		"its pod seeks":               {func(c *cache, _ uint64) { c.pods[0].Status = seeker(report.Seeker{}) }, true},
 		"its pod receives":            {func(c *cache, _ uint64) { c.pods[0].Status = seeker(report.Seeker{Receiving: true}) }, false},
 		"its pod changes every time":  {func(c *cache, n uint64) { c.pods[0].Status = seeker(report.Seeker{Generation: n}) }, false},

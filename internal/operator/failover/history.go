@@ -24,18 +24,17 @@ type History struct {
 	last Poll
 	// ended has when each ID was found to have ended, and suspected since when each has been a suspect.
 	ended, suspected map[slots.ID]time.Time
-	// named has the IDs that the record had at the last poll. A later one may have been drawn since.
-	named map[slots.ID]bool
-	// silence is the longest that a record has had, since a lease may have been granted under that one.
-	silence time.Duration
+	// lacked has the IDs that the record named and the last poll showed no pod to have.
+	lacked map[slots.ID]bool
+	// unheard has since when each router has been, by its name.
+	unheard map[string]time.Time
 }
 
 // Decide takes in a poll, and makes the plan. The record must have been read before the poll began.
 func (h *History) Decide(record slots.Record, poll Poll) Plan {
-	h.silence = max(h.silence, Silence(record))
 	h.noteEnded(record, poll)
 	state := State{Record: record, Pods: poll.Pods, Ended: map[slots.ID]bool{}, Suspected: map[slots.ID]time.Duration{}}
-	lease := timing.MemberLease(h.silence)
+	lease := timing.MemberLease(record.LongestSilence())
 	for id, at := range h.ended {
 		state.Ended[id] = poll.At.Sub(at) < lease+lease/10
 	}
@@ -61,31 +60,34 @@ func (h *History) FailedAt(record slots.Record, suspect Suspect) time.Time {
 	if suspect.Cause == Ended || suspect.Cause == Restarted {
 		return since
 	}
-	return since.Add(-Silence(record))
+	return since.Add(-record.Silence())
 }
 
+// NeedsList reports whether a Complete poll could show that an ID has ended. No other needs to be Complete.
+func (h *History) NeedsList() bool { return len(h.lacked) > 0 }
+
+// noteEnded needs two polls that agree, since the pods of one are not asked at the same instant, and a handover could take
+// the ID from a pod that has yet to be asked to one that has been. If none has changed, there was an instant when none had it.
 func (h *History) noteEnded(record slots.Record, poll Poll) {
-	ended, named := map[slots.ID]time.Time{}, map[slots.ID]bool{}
+	ended, lacked := map[slots.ID]time.Time{}, map[slots.ID]bool{}
 	for _, member := range slices.Concat(record.Members, record.Unconfirmed) {
-		named[member.ID] = true
 		at, known := h.ended[member.ID]
+		before, _ := lacking(record, member, h.last.Pods)
+		after, lacks := lacking(record, member, poll.Pods)
 		switch {
 		case reportOf(poll.Pods, member.ID) != nil:
 		case known:
 			ended[member.ID] = at
-		case h.named[member.ID] && hasEnded(member, h.last, poll):
+		case lacks && h.lacked[member.ID] && poll.Complete && maps.Equal(before, after):
 			ended[member.ID] = poll.At
+		case lacks:
+			lacked[member.ID] = true
 		}
 	}
-	h.last, h.ended, h.named = poll, ended, named
-}
-
-// hasEnded needs two polls that agree, since the pods of one are not asked at the same instant, and a handover could take
-// the ID from a pod that has yet to be asked to one that has been. If none has changed, there was an instant when none had it.
-func hasEnded(member slots.Member, first, second Poll) bool {
-	before, lackedBefore := lacking(member, first.Pods)
-	after, lacksNow := lacking(member, second.Pods)
-	return second.Complete && lackedBefore && lacksNow && maps.Equal(before, after)
+	h.last, h.ended, h.lacked = poll, ended, lacked
+	if len(lacked) == 0 {
+		h.last = Poll{}
+	}
 }
 
 // A life is the part of a relay's report that changes whenever it gets or loses an ID.
@@ -95,11 +97,13 @@ type life struct {
 }
 
 // lacking reports whether every pod of a member's ordinal has said that it lacks the ID and is not about to get it.
-func lacking(member slots.Member, pods []Pod) (lives map[string]life, all bool) {
+func lacking(record slots.Record, member slots.Member, pods []Pod) (lives map[string]life, all bool) {
 	pods = slices.DeleteFunc(slices.Clone(pods), func(p Pod) bool { return p.Ordinal != member.Ordinal })
 	lives = map[string]life{}
 	for _, pod := range pods {
 		switch m := pod.Membership(); {
+		case m != nil && record.Permits && (pod.Status.Slots.Identity != record.Identity || pod.Status.Slots.Epoch < record.Generation):
+			return nil, false // It may serve by format 1, which asks for no ID.
 		case m != nil && m.ID != member.ID:
 			lives[pod.Name] = life{m.ID, m.Handovers}
 		case m != nil, pod.Status == nil, pod.Status.Seeker == nil, pod.Status.Seeker.Receiving:

@@ -60,7 +60,7 @@ func (s State) suspects(witnesses []witness) (suspects []Suspect) {
 			continue
 		}
 		if suspect.Cause != Ended && s.mayBeCutOff(group) {
-			suspect.Wait = minorityWait * Silence(s.Record)
+			suspect.Wait = minorityWait * s.Record.Silence()
 		}
 		suspect.Member = member
 		suspects = append(suspects, suspect)
@@ -77,7 +77,7 @@ func (s State) judgeOutsider(member slots.Member, group []witness, broken links)
 		return Suspect{}
 	case reportOf(s.Pods, member.ID) != nil:
 		// It answers us, so this may be the end of a pause or a cut, which the others are about to notice.
-		return Suspect{Cause: Unreachable, Wait: Silence(s.Record) / 3}
+		return Suspect{Cause: Unreachable, Wait: s.Record.Silence() / 3}
 	}
 	return Suspect{Cause: Unreachable}
 }
@@ -93,7 +93,7 @@ func (s State) judgeInsider(w witness, group []witness) Suspect {
 		return Suspect{Cause: Restarted}
 	case len(w.Routers) == 0 && 2*usable >= len(group) && !s.Record.Owned(w.member.Ordinal).Empty():
 		// A pod that has just taken over has had no time to hear a router.
-		return Suspect{Cause: NoRouter, Wait: Silence(s.Record)}
+		return Suspect{Cause: NoRouter, Wait: s.Record.Silence()}
 	}
 	return Suspect{}
 }

@@ -21,7 +21,7 @@ import (
 
 const (
 	// statusLimit has room for a report whose slots are as scattered as they can be.
-	statusLimit = 16 << 10
+	statusLimit = 256 << 10
 	// countersLimit has room for the counters of all 63 slab classes.
 	countersLimit = 64 << 10
 )

@@ -20,7 +20,7 @@ type relayClient struct {
 
 func relayAt(address string) relayClient {
 	return relayClient{address: address, Client: &http.Client{
-		Transport:     &http.Transport{MaxResponseHeaderBytes: statusLimit, DisableCompression: true},
+		Transport:     &http.Transport{MaxResponseHeaderBytes: headerLimit, DisableCompression: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }

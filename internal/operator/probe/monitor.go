@@ -20,6 +20,8 @@ type Timing struct {
 	Call time.Duration
 	// Steady is the pause between two questions. It is a fraction of a lease, which a question extends.
 	Steady time.Duration
+	// Idle takes its place for a relay that needs no renewal, and whose doorbell works.
+	Idle time.Duration
 	// Changing is the pause for a pod that is starting or terminating, or whose slots are changing.
 	Changing time.Duration
 	// Silent is how long a pod may fail to answer before it counts as taking no writes.
@@ -29,8 +31,10 @@ type Timing struct {
 	Blocked time.Duration
 }
 
-// ClusterTiming notices a silent pod within 20 seconds.
-var ClusterTiming = Timing{Call: 2 * time.Second, Steady: 4 * time.Second, Changing: time.Second, Silent: 12 * time.Second, Blocked: 2 * time.Minute}
+// ClusterTiming notices a silent pod within 20 seconds, or 25 if only its doorbell tells.
+var ClusterTiming = Timing{
+	Call: 2 * time.Second, Steady: 4 * time.Second, Idle: time.Minute, Changing: time.Second, Silent: 12 * time.Second, Blocked: 2 * time.Minute,
+}
 
 // A Pod is one to keep asking.
 type Pod struct {
@@ -43,6 +47,9 @@ type Pod struct {
 // A Monitor asks pods in the background, so that a reconcile seldom waits for one,
 // and a steady cache needs no reconcile at all.
 type Monitor struct {
+	// Listening, which must be set before the start if at all, reports whether Refresh will be called when the relay at an address has news or dies.
+	Listening func(address string) bool
+
 	ask    Client
 	timing Timing
 
@@ -62,6 +69,10 @@ type watch struct {
 	dropped bool
 	// askedAt is when the latest question that has ended began, and answeredAt the latest that got an answer.
 	askedAt, answeredAt time.Time
+	// failingSince is when the first question began of those that have failed since. It is zero if the latest has not.
+	failingSince time.Time
+	// listened says that its doorbell worked when it was last asked, and rung that it is to be asked again soon.
+	listened, rung bool
 }
 
 // NewMonitor returns a Monitor, which asks only when it is Read until it is started.
@@ -125,14 +136,30 @@ func (m *Monitor) register(cache types.NamespacedName, pods map[types.UID]Pod, a
 	return watches, due
 }
 
+// Refresh has a cache's pods asked soon.
+func (m *Monitor) Refresh(cache types.NamespacedName) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, w := range m.caches[cache] {
+		if w.timer != nil && !w.rung {
+			w.timer.Reset(m.timing.soon())
+		}
+		w.rung = true
+	}
+}
+
+// soon lets rings that come together cause one question.
+func (t Timing) soon() time.Duration { return t.Changing / 10 }
+
 // poll asks once, arranges the next time, and reports whether the answer is news.
 func (m *Monitor) poll(ctx context.Context, w *watch) (news bool) {
 	var target Target
-	m.locked(func() { target = w.pod.Target })
+	m.locked(func() { target, w.rung = w.pod.Target, false })
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, m.timing.Call)
 	defer cancel()
 	status, err := m.ask(ctx, target)
+	listened := m.Listening != nil && m.Listening(target.Address)
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -140,6 +167,7 @@ func (m *Monitor) poll(ctx context.Context, w *watch) (news bool) {
 		return false
 	}
 	before := w.answer
+	w.listened = listened
 	w.askedAt, w.answer = began, w.judge(m.timing, began, status, err)
 	if w.timer == nil {
 		w.timer = time.AfterFunc(w.pause(m.timing), func() { m.pollAgain(w) })
@@ -154,6 +182,10 @@ func withoutUsage(answer rollout.Answer) rollout.Answer {
 	if answer.Report.Slots != nil {
 		says := *answer.Report.Slots
 		says.Items, says.UsedBytes, answer.Report.Slots = 0, 0, &says
+		if says.Membership != nil {
+			member := *says.Membership
+			member.LagSeconds, member.ProbationSeconds, says.Membership = 0, min(member.ProbationSeconds, 1), &member
+		}
 	}
 	return answer
 }
@@ -176,10 +208,17 @@ func (m *Monitor) pollAndTell(ctx context.Context, w *watch) {
 }
 
 func (w *watch) judge(timing Timing, now time.Time, status report.Status, err error) rollout.Answer {
+	if w.failingSince.IsZero() {
+		w.failingSince = now
+	}
 	silence := now.Sub(w.answeredAt)
+	if w.listened {
+		// It may not have been asked for long, and its doorbell says that it lived meanwhile.
+		silence = min(silence, now.Sub(w.failingSince)+timing.Steady)
+	}
 	switch {
 	case err == nil:
-		w.answeredAt = now
+		w.answeredAt, w.failingSince = now, time.Time{}
 		return rollout.Answer{Contact: rollout.Answering, Report: steady(status)}
 	case w.answeredAt.IsZero(), w.pod.Ready && silence > timing.Blocked && !errors.Is(err, ErrHung):
 		return rollout.Answer{Contact: rollout.OutOfReach}
@@ -207,6 +246,8 @@ func steady(status report.Status) report.Status {
 
 func (w *watch) pause(timing Timing) time.Duration {
 	switch says := w.answer.Report.Slots; {
+	case w.rung:
+		return timing.soon()
 	case w.answeredAt.IsZero() && w.pod.Lease.Alone && !w.pod.Ready:
 		return timing.Changing // Once its relay has started, it waits to be told that it is alone.
 	case w.answer.Contact != rollout.Answering:
@@ -214,6 +255,8 @@ func (w *watch) pause(timing Timing) time.Duration {
 		return timing.Changing
 	case w.answer.Report.Outcome == report.Pending, w.pod.Terminating && !w.answer.Report.Lingering:
 		return timing.Changing
+	case w.listened && w.failingSince.IsZero() && w.pod.Lease == Lease{} && w.answer.Report.Refusing == "":
+		return timing.Idle
 	}
 	return timing.Steady
 }

@@ -95,7 +95,7 @@ func TestAskRefusesARedirectAndAnEndlessAnswer(t *testing.T) {
 	for want, answer := range map[string]http.HandlerFunc{
 		"the relay answered 302": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusFound) },
 		"unexpected end of JSON": func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = io.WriteString(w, `{"reason":"`+strings.Repeat("x", 16<<10)+`"}`)
+			_, _ = io.WriteString(w, `{"reason":"`+strings.Repeat("x", 256<<10)+`"}`)
 		},
 		"headers exceeded": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Padding", strings.Repeat("x", 32<<10)) },
 	} {

@@ -12,11 +12,13 @@ import (
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/kube/fault"
+	"example.com/memcached-operator/internal/operator/failover"
 )
 
 const (
-	recordField   = "record"
-	checksumField = "checksum"
+	recordField    = "record"
+	checksumField  = "checksum"
+	failoversField = "failovers"
 )
 
 // EmptyRecord is the ConfigMap for a cache's record, before it has one. It is created first, to learn its UID.
@@ -30,6 +32,22 @@ func Record(cache *cachev1alpha1.Memcached, uid types.UID, record slots.Record) 
 	object, text := EmptyRecord(cache), string(record.Marshal())
 	object.Data = map[string]string{recordField: text, checksumField: checksum(uid, text)}
 	return object
+}
+
+// WithFailovers adds the log of failovers to a Record.
+func WithFailovers(object *corev1.ConfigMap, log failover.Log) *corev1.ConfigMap {
+	if text := log.Marshal(); text != "" {
+		object.Data[failoversField] = text
+	}
+	return object
+}
+
+// FailoversIn reads the log of failovers in a ConfigMap, which may be nil.
+func FailoversIn(live *corev1.ConfigMap) failover.Log {
+	if live == nil {
+		return failover.Log{}
+	}
+	return failover.ParseLog(live.Data[failoversField])
 }
 
 // RecordIn reads the record in a ConfigMap, which may be nil. If there is none to trust, lost says why.

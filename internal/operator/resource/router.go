@@ -39,7 +39,7 @@ func RouterTemplate(cache *cachev1alpha1.Memcached, defaults Defaults) *corev1.P
 	pod.TopologySpreadConstraints = spread(spec.Router.TopologySpreadConstraints, routerSelector(cache))
 	pod.Containers = []corev1.Container{routerContainer(cache, defaults, &pod)}
 	return &corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: merged(spec.PodLabels, merged(spec.Router.PodLabels, naming.RouterLabels(cache.Name))), Annotations: routerAnnotations(spec)},
+		ObjectMeta: metav1.ObjectMeta{Labels: merged(spec.PodLabels, merged(spec.Router.PodLabels, inServiceLabels(cache))), Annotations: routerAnnotations(spec)},
 		Spec:       pod,
 	}
 }

@@ -8,8 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/kube/podhealth"
+	"example.com/memcached-operator/internal/operator/failover"
 	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/revision"
@@ -28,6 +30,8 @@ type Routing struct {
 	// Undelivered says why some relay could not be given the record, if one could not.
 	Undelivered string
 	Routers     Routers
+	// Failovers is the log that is stored beside the record.
+	Failovers failover.Log
 }
 
 // Routers are a cache's routers as observed. An object is nil if the cache has none of its own.
@@ -41,7 +45,7 @@ type Routers struct {
 
 // Ready counts the routers that take clients.
 func (r Routers) Ready() int {
-	return len(podsWhere(r.Pods, func(p Pod) bool { return p.Ready() && !p.Terminating() }))
+	return len(podsWhere(r.Pods, func(p Pod) bool { return p.Ready() && !p.Terminating() && p.Labels[naming.InServiceLabel] != "false" }))
 }
 
 // Problem says why a router does not start, if that is known.

@@ -33,6 +33,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 		Crashes:            crashes(s),
 		Router:             routed.router,
 		Resize:             routed.resize,
+		LastFailover:       lastFailover(cache, s.Routing.Failovers),
 		Autoscaling:        cache.Status.Autoscaling,
 		Conditions:         slices.Clone(cache.Status.Conditions),
 	}
