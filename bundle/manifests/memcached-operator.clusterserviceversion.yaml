@@ -755,12 +755,15 @@ spec:
           control-plane: controller-manager
         name: memcached-operator-controller-manager
         spec:
-          replicas: 1
+          replicas: 2
           selector:
             matchLabels:
               app.kubernetes.io/name: memcached-operator
               control-plane: controller-manager
-          strategy: {}
+          strategy:
+            rollingUpdate:
+              maxUnavailable: 50%
+            type: RollingUpdate
           template:
             metadata:
               annotations:
@@ -841,6 +844,27 @@ spec:
                 key: node.kubernetes.io/unreachable
                 operator: Exists
                 tolerationSeconds: 10
+              topologySpreadConstraints:
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/name: memcached-operator
+                    control-plane: controller-manager
+                matchLabelKeys:
+                - pod-template-hash
+                maxSkew: 1
+                nodeTaintsPolicy: Honor
+                topologyKey: kubernetes.io/hostname
+                whenUnsatisfiable: DoNotSchedule
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/name: memcached-operator
+                    control-plane: controller-manager
+                matchLabelKeys:
+                - pod-template-hash
+                maxSkew: 1
+                nodeTaintsPolicy: Honor
+                topologyKey: topology.kubernetes.io/zone
+                whenUnsatisfiable: ScheduleAnyway
       permissions:
       - rules:
         - apiGroups:

@@ -6,7 +6,7 @@ image:
   tag: "v0.3.0"
   digest: ""
   pullPolicy: IfNotPresent
-# For the operator's pod. A cache has its own spec.imagePullSecrets.
+# For the operator's pods. A cache has its own spec.imagePullSecrets.
 imagePullSecrets: []
 
 # The images of caches that name none. A change restarts no cache unless its spec.updatePolicy is Automatic.
@@ -21,8 +21,8 @@ crd:
   # Install and upgrade the Memcached CRD. Helm never deletes it.
   install: true
 
-# One replica leads, and the others stand by.
-replicas: 1
+# One replica leads, and all fail caches over. With one, a cache that shares its node with it takes over a minute.
+replicas: 2
 # More flags for the manager, such as --zap-log-level=debug.
 extraArgs: []
 resources:
@@ -37,6 +37,28 @@ podAnnotations: {}
 nodeSelector:
   kubernetes.io/os: linux
 affinity: {}
+# Different nodes and zones, where there are two.
+topologySpreadConstraints:
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/name: memcached-operator
+        control-plane: controller-manager
+    matchLabelKeys:
+    - pod-template-hash
+    maxSkew: 1
+    nodeTaintsPolicy: Honor
+    topologyKey: kubernetes.io/hostname
+    whenUnsatisfiable: DoNotSchedule
+  - labelSelector:
+      matchLabels:
+        app.kubernetes.io/name: memcached-operator
+        control-plane: controller-manager
+    matchLabelKeys:
+    - pod-template-hash
+    maxSkew: 1
+    nodeTaintsPolicy: Honor
+    topologyKey: topology.kubernetes.io/zone
+    whenUnsatisfiable: ScheduleAnyway
 # The caches on a lost node need the operator, so it leaves such a node before they do.
 tolerations:
   - effect: NoExecute

@@ -6,7 +6,13 @@ metadata:
   labels:
     control-plane: controller-manager
 spec:
-  replicas: 1
+  # One leads, and both fail caches over. There is no disruption budget, since it would block the drain of a sole node.
+  replicas: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      # So an upgrade ends even if only one node has room. With one replica, it rounds down to none.
+      maxUnavailable: 50%
   # A selector is immutable: changing this one would break every upgrade.
   selector:
     matchLabels:
@@ -25,6 +31,22 @@ spec:
       terminationGracePeriodSeconds: 30
       nodeSelector:
         kubernetes.io/os: linux
+      # The pods of each version take different nodes, if two are ready, uncordoned and tolerated.
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: DoNotSchedule
+        maxSkew: 1
+        nodeTaintsPolicy: Honor
+        matchLabelKeys: [pod-template-hash]
+        labelSelector:
+          matchLabels: {app.kubernetes.io/name: memcached-operator, control-plane: controller-manager}
+      - topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+        maxSkew: 1
+        nodeTaintsPolicy: Honor
+        matchLabelKeys: [pod-template-hash]
+        labelSelector:
+          matchLabels: {app.kubernetes.io/name: memcached-operator, control-plane: controller-manager}
       # The caches on a lost node need the operator, so it leaves such a node before they do.
       tolerations:
       - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 10}

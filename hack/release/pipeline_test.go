@@ -58,7 +58,7 @@ func TestOwnPipelineFeedsLatestAndKeepsEarlierVersions(t *testing.T) {
 	t.Run("refuses other content under a version's tag", func(t *testing.T) {
 		c := fresh.clone(t)
 		c.refuses("with no build for linux/riscv64", "docker-buildx", "VERSION=0.3.0", "PLATFORMS=linux/riscv64")
-		c.edit(managerFile, "replicas: 1", "replicas: 2")
+		c.edit(managerFile, "replicas: 2", "replicas: 3")
 		c.commit()
 		for _, target := range []string{"docker-push", "docker-buildx", "workload-push"} {
 			c.refuses(":v0.3.0 is published already, from the commit", target, "VERSION=0.3.0")

@@ -110,7 +110,7 @@ func TestRelease(t *testing.T) {
 
 	t.Run("previews the work tree under tags of its own", func(t *testing.T) {
 		c, before := released.fork(t), released.versionDigests("0.1.0")
-		c.edit(managerFile, "replicas: 1", "replicas: 2")
+		c.edit(managerFile, "replicas: 2", "replicas: 3")
 		c.write("hack/deploy/olm-subscribe", "#!/bin/sh\necho \"subscribed to $CATALOG_IMG\"\n")
 		assert.Contains(t, c.make("olm-deploy", "VERSION=0.1.0", onlyMain), "subscribed to "+c.base()+"-catalog:preview\n")
 		assert.NotEqual(t, c.digest("-catalog:latest"), c.digest("-catalog:preview"))
@@ -227,7 +227,7 @@ var refusals = []struct {
 	},
 	{
 		name: "a published version with other manifests", args: "VERSION=0.1.0", cause: "memcached-operator.v0.1.0 is already published with other content",
-		change: func(c *checkout) { c.edit(managerFile, "replicas: 1", "replicas: 2") },
+		change: func(c *checkout) { c.edit(managerFile, "replicas: 2", "replicas: 3") },
 	},
 	{name: "a graph that strands a channel's subscribers", args: "VERSION=0.2.0 CHANNELS=stable", cause: "the graph strands memcached-operator.v0.1.0: channel candidate"},
 	{

@@ -60,12 +60,7 @@ func TestFaultLargestResourceLeavesTheOperatorWithinItsLimit(t *testing.T) {
 	const size = 256
 	e := harness.NewAlone(t)
 	e.StopOperator()()
-	operator := func() (pod corev1.Pod) {
-		var pods corev1.PodList
-		require.NoError(t, e.Client.List(t.Context(), &pods, client.InNamespace(harness.OperatorNamespace)))
-		require.Len(t, pods.Items, 1)
-		return pods.Items[0]
-	}
+	operator := func() corev1.Pod { return e.OperatorPods()[0] }
 	peak := func() int64 {
 		status := operator().Status.ContainerStatuses[0]
 		require.Zero(t, status.RestartCount, "%+v", status.LastTerminationState)

@@ -83,11 +83,13 @@ func TestPasswordServesBothProtocolsChangesLiveAndNeverShows(t *testing.T) {
 	assert.Equal(t, "kept", open.value(t, "page"), "on the connection that used the first password")
 	assertUndisturbed(t, e, pod)
 
+	operatorLogs, err := harness.OperatorLogs()
+	require.NoError(t, err)
 	for where, content := range map[string]string{
 		"objects":         e.Kubectl("get", "memcacheds,deployments,controllerrevisions,pods,services,events", "--output", "json"),
 		"binding":         e.Kubectl("get", "secret/cache-binding", "--output", "go-template={{range .data}}{{base64decode .}}{{end}}"),
 		"the pod's logs":  e.Kubectl("logs", pod.Name, "--all-containers"),
-		"operator's logs": e.Run("kubectl", "logs", "--namespace", harness.OperatorNamespace, "deployment/"+harness.OperatorName),
+		"operator's logs": operatorLogs,
 	} {
 		require.NotEmpty(t, content, where)
 		for _, password := range []string{first, second, wrong, malformed} {

@@ -30,7 +30,7 @@ func (e *Env) describe() {
 		show("logs", pod.Name, "--all-containers", "--prefix", "--ignore-errors", "--tail", "30")
 	}
 
-	logs, err := Try("kubectl", "logs", "--namespace", OperatorNamespace, "deployment/"+OperatorName, "--tail", "5000")
+	logs, err := OperatorLogs()
 	if err != nil {
 		e.t.Log(err)
 	}

@@ -6,6 +6,7 @@ package install
 import (
 	"log"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,8 +59,10 @@ func waitUpgraded(t *testing.T, e *harness.Env, namespace string) {
 	e.Eventually("the old operator to end", func(c *assert.CollectT) {
 		images, err := harness.Try("kubectl", "get", "pods", "--namespace", namespace, "--output", "jsonpath={.items[*].spec.containers[0].image}")
 		require.NoError(c, err)
-		assert.Equal(c, nextImage, images)
+		assert.Equal(c, nextImage+" "+nextImage, images)
 	})
+	nodes := strings.Fields(e.Run("kubectl", "get", "pods", "--namespace", namespace, "--output", "jsonpath={.items[*].spec.nodeName}"))
+	assert.NotEqual(t, nodes[0], nodes[1], "the operator's pods share a node")
 	e.UpdateCache("cache", func(cache *cachev1alpha1.Memcached) { *cache.Spec.MinReadySeconds++ })
 	e.WaitReady("cache")
 }

@@ -134,7 +134,7 @@ func (i *install) waitCSV(pkg, version string, check func(*assert.CollectT, v1al
 	})
 }
 
-// waitInstalled waits until a version has succeeded, and its pod is the package's only one.
+// waitInstalled waits until a version has succeeded, and the package has only its pods. It returns one of them.
 func (i *install) waitInstalled(pkg, version string) (operator corev1.Pod) {
 	i.t.Helper()
 	i.waitCSV(pkg, version, func(c *assert.CollectT, status v1alpha1.ClusterServiceVersionStatus) {
@@ -143,10 +143,11 @@ func (i *install) waitInstalled(pkg, version string) (operator corev1.Pod) {
 		require.NoError(c, i.Client.Get(i.t.Context(), i.Key(pkg+"-controller-manager"), &deployment))
 		var pods corev1.PodList
 		require.NoError(c, i.Client.List(i.t.Context(), &pods, client.InNamespace(i.Namespace), client.MatchingLabels(deployment.Spec.Selector.MatchLabels)))
-		require.Equal(c, 1, len(pods.Items), "pods") //nolint:testifylint // Len would print whole pods.
-		operator = pods.Items[0]
-		assert.True(c, harness.Serving(&operator))
-		assert.Contains(c, operator.Spec.Containers[0].Env, corev1.EnvVar{Name: "OPERATOR_CONDITION_NAME", Value: csvName(pkg, version)})
+		require.EqualValues(c, *deployment.Spec.Replicas, len(pods.Items), "pods") //nolint:testifylint // Len would print whole pods.
+		for _, operator = range pods.Items {
+			assert.True(c, harness.Serving(&operator))
+			assert.Contains(c, operator.Spec.Containers[0].Env, corev1.EnvVar{Name: "OPERATOR_CONDITION_NAME", Value: csvName(pkg, version)})
+		}
 	})
 	return operator
 }

@@ -22,7 +22,7 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .spec.size
+    - jsonPath: .status.size
       name: Size
       type: integer
     - jsonPath: .status.readyMembers
@@ -31,7 +31,7 @@ spec:
     - jsonPath: .status.updatedMembers
       name: Up-to-date
       type: integer
-    - jsonPath: .spec.memory
+    - jsonPath: .status.memory
       name: Memory
       type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
@@ -40,6 +40,9 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.findings[0].reason
+      name: Finding
+      type: string
     - jsonPath: .status.availableUpdate
       name: Update
       priority: 1
@@ -6424,6 +6427,23 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              findings:
+                description: Findings are what is wrong with the cache, worst first.
+                items:
+                  description: Finding is one thing that is wrong with a cache, or worth knowing.
+                  properties:
+                    message:
+                      description: Message has the figure, and what to do.
+                      type: string
+                    reason:
+                      description: Reason is one word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               handovers:
                 description: Handovers say how each member's current pod started, when warmHandover is on.
                 items:
@@ -6464,6 +6484,9 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              memory:
+                description: 'Memory is each member''s: spec.memory, or the autoscaler''s choice.'
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that this status describes.
                 format: int64
@@ -6542,6 +6565,160 @@ spec:
               selector:
                 description: Selector is the label selector of the members' pods.
                 type: string
+              size:
+                description: 'Size is the number of members that the cache should have: spec.size, or the autoscaler''s choice.'
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
+              traffic:
+                description: |-
+                  Traffic is absent until the cache is used. It is renewed every five minutes, or sooner
+                  when it changes much, and not while the cache is idle.
+                properties:
+                  figures:
+                    description: Figures are those of the whole cache, then of each member, then of each router.
+                    items:
+                      description: Figures count what happened during a sample.
+                      properties:
+                        connections:
+                          description: Connections are those that clients have open.
+                          format: int64
+                          type: integer
+                        error:
+                          description: Error says why there are no figures.
+                          type: string
+                        errors:
+                          additionalProperties:
+                            format: int64
+                            type: integer
+                          description: Errors counts failed requests and refused clients, by cause.
+                          type: object
+                        evictedAgeSeconds:
+                          description: EvictedAgeSeconds is how long they had gone unused.
+                          format: int64
+                          type: integer
+                        evictedUnreadPercent:
+                          description: EvictedUnreadPercent of them were never read.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
+                          type: integer
+                        evictions:
+                          description: Evictions counts the items that were removed for room.
+                          format: int64
+                          type: integer
+                        hits:
+                          description: Hits counts those that were found.
+                          format: int64
+                          type: integer
+                        items:
+                          description: Items are those in memory.
+                          format: int64
+                          type: integer
+                        kind:
+                          description: Kind is Cache, Member or Router.
+                          type: string
+                        lagMilliseconds:
+                          description: LagMilliseconds is how far the second copies are behind.
+                          format: int64
+                          type: integer
+                        limitBytes:
+                          description: LimitBytes is the room for them.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is that of the cache, the member, or the router's pod.
+                          type: string
+                        p50Microseconds:
+                          description: P50Microseconds is the median latency, which only routers measure.
+                          format: int64
+                          type: integer
+                        p99Microseconds:
+                          description: P99Microseconds is the latency that 1% of the requests exceeded.
+                          format: int64
+                          type: integer
+                        reads:
+                          description: Reads counts the keys that were asked for.
+                          format: int64
+                          type: integer
+                        throttledPercent:
+                          description: ThrottledPercent is how often the relay or router ran into its CPU limit.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
+                          type: integer
+                        uptimeSeconds:
+                          description: UptimeSeconds is for how long the process had run. The cache has the least of its members'.
+                          format: int64
+                          type: integer
+                        usedBytes:
+                          description: UsedBytes is the memory that they take.
+                          format: int64
+                          type: integer
+                        writes:
+                          description: Writes counts the requests that change an item.
+                          format: int64
+                          type: integer
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  incidents:
+                    description: Incidents are the latest flush, and the latest run of each kind of error.
+                    items:
+                      description: Incident is a run of flushes, or of errors of one cause, with no pause of five minutes.
+                      properties:
+                        cause:
+                          description: Cause is Flush, or one of the causes of errors.
+                          type: string
+                        client:
+                          description: Client sent the latest flush, if that is known.
+                          type: string
+                        count:
+                          description: Count is how many there were.
+                          format: int64
+                          type: integer
+                        last:
+                          description: Last is when the latest was.
+                          format: date-time
+                          type: string
+                        pod:
+                          description: Pod saw the latest.
+                          type: string
+                        since:
+                          description: Since is when the first was seen.
+                          format: date-time
+                          type: string
+                      required:
+                      - cause
+                      - count
+                      - last
+                      - pod
+                      - since
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  milliseconds:
+                    description: Milliseconds is how long it took.
+                    format: int64
+                    type: integer
+                  time:
+                    description: Time is when the sample ended.
+                    format: date-time
+                    type: string
+                  usualHitPercent:
+                    description: UsualHitPercent is the hit rate of the last half hour or so.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                required:
+                - milliseconds
+                - time
+                type: object
               updatedMembers:
                 description: UpdatedMembers is the number of members that have been given the current spec.
                 format: int32

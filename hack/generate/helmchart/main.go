@@ -29,6 +29,7 @@ type defaults struct {
 	Header, Version                                string
 	Repository, Tag, Digest, PullPolicy            string
 	Replicas, Resources, NodeSelector, Tolerations string
+	TopologySpreadConstraints                      string
 	MemcachedImage, ExporterImage                  string
 	PodSecurityContext, ContainerSecurityContext   string
 	Publisher                                      struct{ Name, URL, Email string }

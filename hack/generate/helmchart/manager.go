@@ -23,6 +23,7 @@ func templateManager(o *object, values *defaults) {
 	values.Resources = o.block(manager("resources")...)
 	values.NodeSelector = o.block(pod("nodeSelector")...)
 	values.Tolerations = o.block(pod("tolerations")...)
+	values.TopologySpreadConstraints = o.block(pod("topologySpreadConstraints")...)
 	values.PodSecurityContext = o.block(pod("securityContext")...)
 	values.ContainerSecurityContext = o.block(manager("securityContext")...)
 
@@ -40,6 +41,7 @@ func templateManager(o *object, values *defaults) {
 	o.template(".Values.podSecurityContext", pod("securityContext")...)
 	o.template(".Values.nodeSelector", pod("nodeSelector")...)
 	o.template(".Values.tolerations", pod("tolerations")...)
+	o.template(".Values.topologySpreadConstraints", pod("topologySpreadConstraints")...)
 	for _, field := range []string{"imagePullSecrets", "affinity", "priorityClassName"} {
 		o.add(".Values."+field, pod(field)...)
 	}

@@ -13,6 +13,10 @@ spec:
     matchLabels:
       app.kubernetes.io/name: memcached-operator
       control-plane: controller-manager
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 50%
+    type: RollingUpdate
   template:
     metadata:
       annotations: {{ merge (fromJson `{"kubectl.kubernetes.io/default-container":"manager"}`) .Values.podAnnotations | toJson }}
@@ -63,6 +67,7 @@ spec:
       serviceAccountName: memcached-operator-controller-manager
       terminationGracePeriodSeconds: 30
       tolerations: {{ .Values.tolerations | toJson }}
+      topologySpreadConstraints: {{ .Values.topologySpreadConstraints | toJson }}
       imagePullSecrets: {{ .Values.imagePullSecrets | toJson }}
       affinity: {{ .Values.affinity | toJson }}
       priorityClassName: {{ .Values.priorityClassName | toJson }}
