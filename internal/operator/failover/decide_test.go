@@ -20,7 +20,8 @@ type cache struct {
 	pods    []failover.Pod
 	history failover.History
 	now     time.Time
-	partial bool
+	// partial and presumed are as in a Poll.
+	partial, presumed bool
 }
 
 func idOf(ordinal int) slots.ID { return slots.ID(rune('a' + ordinal)) }
@@ -82,7 +83,7 @@ func (c *cache) kill(dead ...int) {
 // poll decides once, a quarter of a second later, and stores the record.
 func (c *cache) poll() failover.Plan {
 	c.now = c.now.Add(250 * time.Millisecond)
-	plan := c.history.Decide(c.record, failover.Poll{At: c.now, Pods: append([]failover.Pod(nil), c.pods...), Complete: !c.partial})
+	plan := c.history.Decide(c.record, failover.Poll{At: c.now, Pods: append([]failover.Pod(nil), c.pods...), Complete: !c.partial, Presumed: c.presumed})
 	c.record = plan.Record
 	return plan
 }
@@ -235,4 +236,32 @@ func TestAnIDThatHasEndedConfirmsOnlyAfterItsLeases(t *testing.T) {
 
 	assert.False(t, plan.Record.FailingOver())
 	assert.Equal(t, 5750*time.Millisecond, after)
+}
+
+func TestAPodThatIsOnlyPresumedToHaveStoppedKeepsItsLease(t *testing.T) {
+	for presumed, promoted := range map[bool]bool{false: true, true: false} {
+		c := healthy(3)
+		c.pods, c.presumed = c.pods[1:], presumed
+		plan, _ := c.firstChange()
+		require.Equal(t, "0:Ended ", causes(plan.Dropped))
+		c.deliver()
+		c.says(0).Granting = true
+
+		plan, _ = c.firstChange()
+
+		assert.Equal(t, promoted, plan.Changed, "presumed: %t", presumed)
+	}
+}
+
+func TestMostMembersThatArePresumedToHaveStoppedConfirmAfterTheLongestLease(t *testing.T) {
+	c := healthy(3)
+	c.record.LongestSilenceSeconds = 6
+	c.pods, c.presumed = c.pods[2:], true
+	c.firstChange()
+	c.deliver()
+
+	plan, after := c.firstChange()
+
+	assert.False(t, plan.Record.FailingOver())
+	assert.Equal(t, 10750*time.Millisecond, after)
 }

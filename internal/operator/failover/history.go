@@ -17,27 +17,32 @@ type Poll struct {
 	// Complete says that Pods has every pod that may be running, by a list that was made after the last poll.
 	// One that was deleted by force may be, for a while.
 	Complete bool
+	// Presumed says that a pod which may have had an ID is left out, although it was not seen to stop.
+	Presumed bool
 }
 
 // A History is what one observer remembers of a cache from poll to poll. Its zero value is ready for use.
 type History struct {
 	last Poll
-	// ended has when each ID was found to have ended, and suspected since when each has been a suspect.
-	ended, suspected map[slots.ID]time.Time
+	// ended has the IDs that were found to have ended, and suspected since when each has been a suspect.
+	ended     map[slots.ID]ending
+	suspected map[slots.ID]time.Time
 	// lacked has the IDs that the record named and the last poll showed no pod to have.
 	lacked map[slots.ID]bool
 	// unheard has since when each router has been, by its name.
 	unheard map[string]time.Time
 }
 
+// An ending is when an ID was found to have ended, and whether that was by a Presumed poll.
+type ending struct {
+	at       time.Time
+	presumed bool
+}
+
 // Decide takes in a poll, and makes the plan. The record must have been read before the poll began.
 func (h *History) Decide(record slots.Record, poll Poll) Plan {
 	h.noteEnded(record, poll)
-	state := State{Record: record, Pods: poll.Pods, Ended: map[slots.ID]bool{}, Suspected: map[slots.ID]time.Duration{}}
-	lease := timing.MemberLease(record.LongestSilence())
-	for id, at := range h.ended {
-		state.Ended[id] = poll.At.Sub(at) < lease+lease/10
-	}
+	state := State{Record: record, Pods: poll.Pods, Ended: h.endedIDs(record, poll.At), Suspected: map[slots.ID]time.Duration{}}
 	for id, since := range h.suspected {
 		state.Suspected[id] = poll.At.Sub(since)
 	}
@@ -52,6 +57,21 @@ func (h *History) Decide(record slots.Record, poll Poll) Plan {
 	}
 	h.suspected = suspected
 	return plan
+}
+
+// endedIDs gives State.Ended. A presumption can be wrong, so it confirms a change only where
+// the other members are too few to do so, and only once a lease that they gave has run out.
+func (h *History) endedIDs(record slots.Record, now time.Time) map[slots.ID]bool {
+	lease, asked := timing.MemberLease(record.LongestSilence()), len(record.Unconfirmed)
+	others := count(record.Unconfirmed, func(m slots.Member) bool { return !h.ended[m.ID].presumed })
+	ended := map[slots.ID]bool{}
+	for id, e := range h.ended {
+		recent := now.Sub(e.at) < lease+lease/10
+		if !e.presumed || asked <= 1 || !recent && 2*others < asked {
+			ended[id] = recent
+		}
+	}
+	return ended
 }
 
 // FailedAt estimates when a suspect of the last plan stopped taking writes. Most causes show only after the silence.
@@ -69,17 +89,17 @@ func (h *History) NeedsList() bool { return len(h.lacked) > 0 }
 // noteEnded needs two polls that agree, since the pods of one are not asked at the same instant, and a handover could take
 // the ID from a pod that has yet to be asked to one that has been. If none has changed, there was an instant when none had it.
 func (h *History) noteEnded(record slots.Record, poll Poll) {
-	ended, lacked := map[slots.ID]time.Time{}, map[slots.ID]bool{}
+	ended, lacked := map[slots.ID]ending{}, map[slots.ID]bool{}
 	for _, member := range slices.Concat(record.Members, record.Unconfirmed) {
-		at, known := h.ended[member.ID]
+		found, known := h.ended[member.ID]
 		before, _ := lacking(record, member, h.last.Pods)
 		after, lacks := lacking(record, member, poll.Pods)
 		switch {
 		case reportOf(poll.Pods, member.ID) != nil:
 		case known:
-			ended[member.ID] = at
+			ended[member.ID] = found
 		case lacks && h.lacked[member.ID] && poll.Complete && maps.Equal(before, after):
-			ended[member.ID] = poll.At
+			ended[member.ID] = ending{poll.At, poll.Presumed}
 		case lacks:
 			lacked[member.ID] = true
 		}

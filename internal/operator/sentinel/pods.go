@@ -1,7 +1,6 @@
 package sentinel
 
 import (
-	"maps"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/operator/failover"
+	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/rollout"
 )
 
@@ -55,8 +55,17 @@ type podIndex struct {
 	vanishedFor time.Duration
 	changed     func(cache client.ObjectKey)
 
-	mu      sync.Mutex // mu guards byCache.
-	byCache map[client.ObjectKey]map[types.UID]pod
+	mu      sync.Mutex // mu guards all that follows.
+	byCache map[client.ObjectKey]*cachePods
+	doubts  doubt
+}
+
+// A doubt numbers a time at which a member's pod was left out without being seen to stop. Zero is for a cache of which nothing is known.
+type doubt uint64
+
+type cachePods struct {
+	pods      []pod
+	lastDoubt doubt
 }
 
 func (x *podIndex) note(object client.Object, deleted bool) {
@@ -64,65 +73,82 @@ func (x *podIndex) note(object client.Object, deleted bool) {
 	typed, _ := object.(*corev1.Pod)
 	p, matters := podOf(typed)
 	p.vanished = deleted
-	if matters && deleted && !p.isRouter() {
-		time.AfterFunc(x.vanishedFor, func() { x.forget(cache, p) })
-	} else {
-		matters = matters && !deleted
+	var changed bool
+	switch {
+	case !matters, deleted && p.isRouter():
+		changed = x.remove(cache, func(known pod) bool { return known.uid == p.uid }, p.isRouter() || stopped(typed))
+	case deleted:
+		time.AfterFunc(x.vanishedFor, func() {
+			// A pod can come back, as one does whose labels were away for a moment.
+			x.remove(cache, func(known pod) bool { return known == p }, false)
+			x.changed(cache)
+		})
+		fallthrough
+	default:
+		changed = x.put(cache, p)
 	}
-	if x.set(cache, p, matters) {
+	if changed {
 		x.changed(cache)
 	}
 }
 
-// forget leaves a pod that has come back, as one does whose labels were away for a moment.
-func (x *podIndex) forget(cache client.ObjectKey, vanished pod) {
-	x.mu.Lock()
-	if x.byCache[cache][vanished.uid] == vanished {
-		x.remove(cache, vanished.uid)
-	}
-	x.mu.Unlock()
-	x.changed(cache)
+func stopped(object *corev1.Pod) bool {
+	observed := rollout.Pod{Pod: object}
+	relay := observed.Container(resource.RelayContainer)
+	return observed.Ended() && (relay == nil || relay.State.Running == nil)
 }
 
-// set reports whether it has changed anything.
-func (x *podIndex) set(cache client.ObjectKey, p pod, present bool) bool {
+// put reports whether it has changed anything, as remove does.
+func (x *podIndex) put(cache client.ObjectKey, p pod) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	before, known := x.byCache[cache][p.uid]
-	if !present {
-		x.remove(cache, p.uid)
-		return known
-	}
-	if x.byCache == nil {
-		x.byCache = map[client.ObjectKey]map[types.UID]pod{}
-	}
 	if x.byCache[cache] == nil {
-		x.byCache[cache] = map[types.UID]pod{}
+		x.doubts++
+		x.byCache[cache] = &cachePods{lastDoubt: x.doubts}
 	}
-	x.byCache[cache][p.uid] = p
-	return before != p
+	c := x.byCache[cache]
+	if slices.Contains(c.pods, p) {
+		return false
+	}
+	c.pods = append(slices.DeleteFunc(c.pods, func(known pod) bool { return known.uid == p.uid }), p)
+	return true
 }
 
-func (x *podIndex) remove(cache client.ObjectKey, uid types.UID) {
-	delete(x.byCache[cache], uid)
-	if len(x.byCache[cache]) == 0 {
+func (x *podIndex) remove(cache client.ObjectKey, match func(pod) bool, beyondDoubt bool) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	c := x.byCache[cache]
+	if c == nil || !slices.ContainsFunc(c.pods, match) {
+		return false
+	}
+	c.pods = slices.DeleteFunc(c.pods, match)
+	if !beyondDoubt {
+		x.doubts++
+		c.lastDoubt = x.doubts
+	}
+	if len(c.pods) == 0 {
 		delete(x.byCache, cache)
 	}
+	return true
 }
 
-func (x *podIndex) of(cache client.ObjectKey) []pod {
+func (x *podIndex) of(cache client.ObjectKey) (copied cachePods) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return slices.Collect(maps.Values(x.byCache[cache]))
+	if c := x.byCache[cache]; c != nil {
+		copied = cachePods{slices.Clone(c.pods), c.lastDoubt}
+	}
+	return copied
 }
 
 func (x *podIndex) noteInService(cache client.ObjectKey, name string, inService bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for uid, p := range x.byCache[cache] {
-		if p.Name == name {
-			p.InService = inService
-			x.byCache[cache][uid] = p
-		}
+	c := x.byCache[cache]
+	if c == nil {
+		return
+	}
+	if at := slices.IndexFunc(c.pods, func(p pod) bool { return p.Name == name }); at >= 0 {
+		c.pods[at].InService = inService
 	}
 }

@@ -52,8 +52,7 @@ func (w *watcher) listPods(ctx context.Context, cache *cachev1alpha1.Memcached) 
 }
 
 // knownPods gives the informer's pods, and those of the last list that it has yet to see.
-func (w *watcher) knownPods() (members []failover.Pod, routers []failover.Router) {
-	informed := w.pods.of(w.name)
+func (w *watcher) knownPods(informed []pod) (members []failover.Pod, routers []failover.Router) {
 	w.listed = slices.DeleteFunc(w.listed, func(listed pod) bool {
 		return slices.ContainsFunc(informed, func(p pod) bool { return p.uid == listed.uid })
 	})
@@ -68,7 +67,7 @@ func (w *watcher) knownPods() (members []failover.Pod, routers []failover.Router
 }
 
 // poll asks all the pods at once. When half of the members have answered, the rest get only one pause more: a dead one would take the whole timeout.
-func (w *watcher) poll(ctx context.Context, pods []failover.Pod, complete bool) failover.Poll {
+func (w *watcher) poll(ctx context.Context, pods []failover.Pod) failover.Poll {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	type answer struct {
@@ -99,16 +98,16 @@ func (w *watcher) poll(ctx context.Context, pods []failover.Pod, complete bool) 
 			enough = time.After(min(max(w.pause(), minimumGrace), callTimeout/2))
 		}
 	}
-	w.noteAccounted(record, pods)
-	return failover.Poll{At: time.Now(), Pods: pods, Complete: complete}
+	return failover.Poll{At: time.Now(), Pods: pods}
 }
 
 // minimumGrace is more than healthy pods differ by.
 const minimumGrace = 200 * time.Millisecond
 
-// noteAccounted ends the doubt about pods that vanished before the watcher began, once every ID is seen to be with a known pod.
-func (w *watcher) noteAccounted(record slots.Record, pods []failover.Pod) {
+// presumes reports whether a pod that is left out may have an ID. That ends once every ID is seen to be with a known pod.
+func (w *watcher) presumes(record slots.Record, pods []failover.Pod, last doubt) bool {
 	if len(record.Unconfirmed) == 0 && failover.Holders(record, pods) == len(record.Members) {
-		w.knownFrom = time.Time{}
+		w.knownFrom, w.dispelled = time.Time{}, last
 	}
+	return last == 0 || last != w.dispelled
 }

@@ -85,7 +85,7 @@ func Setup(mgr ctrl.Manager, options Options) (*Sentinel, error) {
 		Options: options, informers: mgr.GetCache(), api: api, events: mgr.GetEventRecorder(naming.Operator),
 		due: map[client.ObjectKey]bool{}, watchers: map[client.ObjectKey]*watcher{}, listening: map[string]int{},
 	}
-	s.pods = podIndex{vanishedFor: options.Timing.Vanished, changed: s.wake}
+	s.pods = podIndex{vanishedFor: options.Timing.Vanished, changed: s.wake, byCache: map[client.ObjectKey]*cachePods{}}
 	return s, errors.Join(
 		s.follow(mgr, &corev1.Pod{}, s.pods.note),
 		s.follow(mgr, &corev1.ConfigMap{}, s.noteRecord),

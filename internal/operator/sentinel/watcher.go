@@ -34,6 +34,8 @@ type watcher struct {
 	unsettledAt time.Time
 	// knownFrom is from when a pod that vanished before the watcher began can have no ID any more.
 	knownFrom time.Time
+	// dispelled is the last doubt after which every ID has been found.
+	dispelled doubt
 	// listed has the pods in the API server's last list, which was made at listedAt.
 	listed   []pod
 	listedAt time.Time
@@ -87,10 +89,12 @@ func (w *watcher) run(ctx context.Context) {
 func (w *watcher) round(ctx context.Context, cache *cachev1alpha1.Memcached) time.Duration {
 	before := w.stored.version
 	complete, listErr := w.listPods(ctx, cache)
-	members, routers := w.knownPods()
+	informed := w.pods.of(w.name)
+	members, routers := w.knownPods(informed.pods)
 	listening := w.keepDoorbells(ctx, members)
 	record := w.stored.record
-	poll := w.poll(ctx, members, complete)
+	poll := w.poll(ctx, members)
+	poll.Complete, poll.Presumed = complete, w.presumes(record, poll.Pods, informed.lastDoubt)
 
 	plan := w.history.Decide(record, poll)
 	routerPlan := w.history.DecideRouters(record, poll, routers)
