@@ -29,6 +29,7 @@ type handoverFlags struct {
 
 func declareHandoverFlags() *handoverFlags {
 	f := &handoverFlags{warm: warm.Config{Timing: warm.ClusterTiming, Dial: new(net.Dialer).DialContext}}
+	f.routed.Probation = 30 * time.Second
 	flag.StringVar(&f.listen, "handover-listen", "", "address for the member's other pods; turns warm handover on")
 	flag.StringVar(&f.warm.KeyFile, "handover-key-file", "", "file with 32 or more random bytes that the cache's pods share")
 	flag.StringVar(&f.warm.MemberID, "member-id", "", "the member's identity; only a pod with the same one gets a copy")

@@ -74,6 +74,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 	if member, isRouted := m.(*routed.Member); isRouted {
 		mux.HandleFunc("POST "+report.RecordPath, member.TakeRecord)
+		mux.HandleFunc("GET "+report.WatchPath, member.Watch)
 		go member.Accept(open, config.Clients)
 	} else {
 		go front.Serve(open, config.Clients, m.ClientsElsewhere, m.Serve)

@@ -127,6 +127,9 @@ func (r Record) Upgrade(members ...Member) (Record, bool) {
 	return next, true
 }
 
+// NeedsPermits reports whether a member needs a lease from DNS to serve by this record.
+func (r Record) NeedsPermits() bool { return r.Format == FormatOfPermits || r.Permits }
+
 // EndPermits frees the cache of DNS. Every member must have reported, under this generation, that it is not Carrying:
 // nobody has granted the lease that it carries over from format 1, so nobody would wait for its end.
 func (r Record) EndPermits() (Record, bool) {

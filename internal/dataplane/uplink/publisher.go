@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"net"
+	"net/netip"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,15 +18,24 @@ type Publisher struct {
 	// mu guards the fields below.
 	mu      sync.Mutex
 	current Advertisement
-	// acked has each router's latest Ack.
-	acked map[net.Conn]uint64
+	// acked has each router's latest Ack, and echoes its latest answer to a heartbeat.
+	acked  map[net.Conn]uint64
+	echoes map[net.Conn]echo
 	// published and answered are closed, and replaced, when the advertisement or the acks change.
 	published, answered chan struct{}
 }
 
+type echo struct {
+	from netip.Addr
+	at   time.Time
+}
+
 // NewPublisher returns a Publisher that advertises no slot.
 func NewPublisher() *Publisher {
-	return &Publisher{current: Advertisement{Seq: 1}, acked: map[net.Conn]uint64{}, published: make(chan struct{}), answered: make(chan struct{})}
+	return &Publisher{
+		current: Advertisement{Seq: 1}, acked: map[net.Conn]uint64{}, echoes: map[net.Conn]echo{},
+		published: make(chan struct{}), answered: make(chan struct{}),
+	}
 }
 
 // Publish replaces the advertisement, if it differs, and gives it its Seq.
@@ -49,6 +60,25 @@ func (p *Publisher) Routers() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return len(p.acked)
+}
+
+// Heard returns the routers that have answered within the given time, in order. One
+// of release 0.2.0 answers no heartbeat, and counts for as long as it stays connected.
+func (p *Publisher) Heard(within time.Duration) (routers []netip.Addr) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, last := range p.echoes {
+		if last.from.IsValid() && (last.at.IsZero() || time.Since(last.at) <= within) {
+			routers = append(routers, last.from)
+		}
+	}
+	slices.SortFunc(routers, netip.Addr.Compare)
+	return slices.Compact(routers)
+}
+
+func ipOf(address net.Addr) netip.Addr {
+	parsed, _ := netip.ParseAddrPort(address.String())
+	return parsed.Addr().Unmap()
 }
 
 // AwaitAcks waits until every router has acknowledged the current advertisement, or ctx ends. When
@@ -92,15 +122,23 @@ func (p *Publisher) Serve(ctx context.Context, router net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { stream.Abort(router) })
-	p.changeAcks(func() { p.acked[router] = 0 })
-	defer p.changeAcks(func() { delete(p.acked, router) })
+	p.changeAcks(func() { p.acked[router], p.echoes[router] = 0, echo{from: ipOf(router.RemoteAddr())} })
+	defer p.changeAcks(func() {
+		delete(p.acked, router)
+		delete(p.echoes, router)
+	})
 	go func() {
 		defer cancel()
 		p.advertise(ctx, router)
 	}()
 	acks := json.NewDecoder(router)
 	for latest := (ack{}); acks.Decode(&latest) == nil; {
-		p.changeAcks(func() { p.acked[router] = max(p.acked[router], latest.Seq) })
+		p.changeAcks(func() {
+			p.acked[router] = max(p.acked[router], latest.Seq)
+			if latest.From.IsValid() {
+				p.echoes[router] = echo{latest.From, time.Now()}
+			}
+		})
 	}
 }
 

@@ -147,20 +147,25 @@ func (c *Client) Follow(ctx context.Context, pod netip.AddrPort) (*Follower, err
 	return &Follower{bounded, json.NewDecoder(bounded)}, nil
 }
 
-// Next waits for the next advertisement. After an error, close the Follower and call again.
+// Next waits for the next advertisement, and shows the pod that this router is alive. After an error, close the Follower and call again.
 func (f *Follower) Next() (advertisement Advertisement, err error) {
 	err = f.advertisements.Decode(&advertisement)
+	if err == nil {
+		err = json.NewEncoder(f.conn).Encode(ack{From: ipOf(f.conn.LocalAddr())})
+	}
 	return advertisement, err
 }
 
 // Ack tells the pod that no request for a slot outside that advertisement's Serving is unanswered, that no
 // more will be sent, and that the router has tried to reach each pod in Next. A pod that waits
 // for an Ack in vain hangs up on the Follower.
-func (f *Follower) Ack(seq uint64) error { return json.NewEncoder(f.conn).Encode(ack{seq}) }
+func (f *Follower) Ack(seq uint64) error { return json.NewEncoder(f.conn).Encode(ack{Seq: seq}) }
 
 // Close ends the call.
 func (f *Follower) Close() { stream.Abort(f.conn.Conn) }
 
 type ack struct {
 	Seq uint64 `json:"seq"`
+	// From is the router's own address, which a proxy between the pods would hide. It comes with each heartbeat, and no Seq.
+	From netip.Addr `json:"from,omitzero"`
 }

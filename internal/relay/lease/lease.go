@@ -60,6 +60,17 @@ func (l *Lease) Extend(until time.Time) {
 	}
 }
 
+// Set puts the end at until, be that earlier or later. The zero time is a Reset.
+func (l *Lease) Set(until time.Time) {
+	l.changing.Lock()
+	defer l.changing.Unlock()
+	if until.IsZero() {
+		l.until.Store(nil)
+	} else {
+		l.until.Store(&until)
+	}
+}
+
 // LapsedFor reports whether the lease ran out more than the given time ago.
 func (l *Lease) LapsedFor(long time.Duration) bool {
 	until := l.until.Load()

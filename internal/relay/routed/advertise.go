@@ -23,7 +23,10 @@ type outgoing struct {
 
 // keepAdvertising also looks by the clock, since a lease runs out with no event.
 func (m *Member) keepAdvertising(ctx context.Context) {
-	repeat(ctx, uplink.Heartbeat, m.readvertise, func() { m.changeOutgoing(func(*outgoing) {}) })
+	repeat(ctx, uplink.Heartbeat, m.readvertise, func() {
+		m.changeOutgoing(func(*outgoing) {})
+		m.doorbell.note(m.Report())
+	})
 }
 
 func (m *Member) changeOutgoing(change func(*outgoing)) {
@@ -40,8 +43,11 @@ func (m *Member) advertise() {
 		*out = outgoing{}
 	}
 	ad := uplink.Advertisement{Ordinal: &m.config.Ordinal, Next: out.next}
-	if m.Serves() {
+	record := m.state.Record
+	ad.Identity, ad.Handovers, ad.Members = record.Identity, m.quorum.Handovers(), m.quorum.Addresses()
+	if m.Serves() && m.unwell(record) == "" {
 		ad.Serving = m.state.Serving.Minus(out.paused)
+		ad.Terms = record.TermsAt(m.config.Ordinal, ad.Serving)
 	}
 	ad.Leaving = out.paused.Union(out.left).Minus(ad.Serving)
 	m.publisher.Publish(ad)
@@ -57,7 +63,7 @@ func (m *Member) beginTransfer(some slots.Set, to netip.AddrPort) warm.Transfer 
 		paused = true
 		// The first wait is for routers that are still connecting, and holds no request up.
 		for _, held := range []slots.Set{{}, some} {
-			m.changeOutgoing(func(out *outgoing) { out.paused = held })
+			m.changeOutgoing(func(out *outgoing) { out.paused = held.Intersect(m.state.Serving) })
 			m.publisher.AwaitAcks(ctx, m.timing.SlowClient/2)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package routed is the relay of a member of a cache with routers. It is a warm relay that
-// serves only its own slots, and moves them as package ownership allows. docs/resizing.md describes the design.
+// Package routed is the relay of a member of a cache with routers. It is a warm relay that serves only its
+// own slots, under a lease from the other members, and moves them as package ownership allows. docs/resizing.md describes the design.
 package routed
 
 import (
@@ -8,18 +8,20 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/dataplane/uplink"
+	"example.com/memcached-operator/internal/relay/lease"
 	"example.com/memcached-operator/internal/relay/memcached"
 	"example.com/memcached-operator/internal/relay/ownership"
+	"example.com/memcached-operator/internal/relay/quorum"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -35,6 +37,8 @@ type Config struct {
 	Pods func(ctx context.Context, ordinal int) ([]netip.AddrPort, error)
 	// EncryptRequests keeps the routers' requests inside the TLS of their call.
 	EncryptRequests bool
+	// Probation is how long a pod must be healthy after its first failure, before it joins again.
+	Probation time.Duration
 }
 
 // A Member is one pod's relay.
@@ -48,44 +52,63 @@ type Member struct {
 	log       *slog.Logger
 	cache     *peer.Client
 	publisher *uplink.Publisher
+	quorum    *quorum.Quorum
+	probation *probation
+	doorbell  doorbell
 	tasks     tasks
 	progress  progress
 	usage     atomic.Pointer[memcached.Usage]
-	// saved is the record that was on disk when the relay started, and has no identity if there was none.
-	saved slots.Record
+	// unanswered counts the rounds since memcached last answered, and emptied says that it has lost the member's items.
+	unanswered atomic.Int64
+	emptied    atomic.Bool
+	// concluded says that the relay expects no copy from a predecessor, and predecessorHasPermit that it expects one which needs DNS.
+	concluded, predecessorHasPermit atomic.Bool
 	// readvertise and rework wake the goroutines that keep the advertisement and the slots up to date.
 	readvertise, rework chan struct{}
 	// switching is a lock that keeps a flush out of the end of a copy. It is held from the pause of the routers to that end, and for a flush.
 	switching chan struct{}
+	// adopting is the lock of lockRecord.
+	adopting chan struct{}
 
-	// mu guards the fields below, and makes a change of state and the change of the proxy that goes with it one step.
-	mu        sync.Mutex
+	// mu guards the fields below, and makes a change of state and the changes of the proxy and the quorum that go with it one step.
+	mu sync.Mutex
+	// state has a blank ID while the relay has none. wasNamed says that a record has named that ID.
 	state     ownership.State
+	wasNamed  bool
 	challenge string
-	// frozen says that a successor is being given the state, which must not change meanwhile.
-	frozen   bool
-	outgoing outgoing
+	hint      hint
+	// successor is the pod that this one has handed over to, if any.
+	successor netip.Addr
+	outgoing  outgoing
 }
 
-// New returns a Member that serves no slot.
+// New returns a Member that has no ID yet.
 func New(config Config, handover warm.Config, backend memcached.Server, log *slog.Logger) (m *Member, err error) {
 	m = &Member{
 		config: config, timing: handover.Timing, spoolDir: handover.SpoolDir, onStep: handover.OnStep, backend: backend, log: log,
-		publisher:   uplink.NewPublisher(),
-		readvertise: make(chan struct{}, 1), rework: make(chan struct{}, 1), switching: make(chan struct{}, 1),
+		publisher: uplink.NewPublisher(), probation: newProbation(handover.SpoolDir, config.Probation), doorbell: doorbell{rung: make(chan struct{})},
+		readvertise: make(chan struct{}, 1), rework: make(chan struct{}, 1), switching: make(chan struct{}, 1), adopting: make(chan struct{}, 1),
 	}
-	text, _ := os.ReadFile(m.recordFile())
-	m.saved, _ = slots.Parse(text)
 	m.usage.Store(&memcached.Usage{})
-	handover.Slots = slotKeeper{m}
+	if handover.Now == nil {
+		handover.Now = time.Now
+	}
+	handover.Keeper, handover.Lease = keeper{m}, lease.New(handover.Now)
 	m.Relay, err = warm.New(handover, backend, log)
 	if err != nil {
 		return nil, err
 	}
-	m.forget()
 	self := netip.AddrPortFrom(handover.Self.Addr(), config.ClientPort)
 	m.cache, err = peer.NewClient(self, handover.KeyFile, uplink.Identity(config.CacheID), handover.Dial, m.timing.Call, log)
-	return m, err
+	if err != nil {
+		return nil, err
+	}
+	m.quorum = quorum.New(quorum.Config{
+		Peers: m.cache, Port: config.ClientPort, Pods: config.Pods, Lease: handover.Lease, Now: handover.Now,
+		Permit: m.Permit, Offer: m.offer, Changed: m.changed, OnStep: m.onStep,
+	})
+	m.start("")
+	return m, nil
 }
 
 // Accept takes the calls of the routers and the other members, and makes this member's own, until ctx ends.
@@ -93,7 +116,10 @@ func (m *Member) Accept(ctx context.Context, listener net.Listener) {
 	go m.keepAdvertising(ctx)
 	go m.keepSlots(ctx)
 	go m.keepUsage(ctx)
-	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(),
+	go m.keepHealth(ctx)
+	go m.quorum.Run(ctx)
+	go repeat(ctx, timing.Renewal, nil, m.probation.save)
+	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(), m.quorum.Handler(),
 		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush),
 		moveCall.Handler(func(call peer.Call[moveRequest, peer.Verdict]) { m.give(ctx, call) }),
 		uplink.Follow.Handler(func(call peer.Call[struct{}, peer.Verdict]) {
@@ -135,17 +161,43 @@ func (m *Member) apply(event func(ownership.State) (ownership.State, bool)) bool
 // become is where the promise is kept: the proxy lets through only what the state serves. The caller holds mu.
 func (m *Member) become(state ownership.State) {
 	m.state = state
+	if state.Named() {
+		m.wasNamed = true
+		m.probation.begin()
+	}
 	m.Proxy().Restrict(state.Serving)
 	m.advertise()
 }
 
-// forget starts again with no record, and accepts none that was read before now.
-func (m *Member) forget() {
+// start is begin, for a caller that holds no lock.
+func (m *Member) start(id slots.ID) {
+	defer m.lockRecord()()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.challenge = rand.Text()
-	m.become(ownership.State{Ordinal: m.config.Ordinal})
+	m.begin(id)
 }
+
+// begin ends the relay's ID, and starts again with another or with none. It has no record then, and
+// accepts none that was read before now. The caller holds lockRecord and mu.
+func (m *Member) begin(id slots.ID) {
+	m.probation.end(true)
+	m.challenge, m.wasNamed, m.successor = rand.Text(), false, netip.Addr{}
+	m.quorum.Begin(id)
+	m.become(ownership.State{Ordinal: m.config.Ordinal, ID: id})
+	m.changed()
+}
+
+// podsOf returns the pods that may have another member's ID. It asks DNS only if the members do not know.
+func (m *Member) podsOf(ctx context.Context, ordinal int) ([]netip.AddrPort, error) {
+	member, _ := m.current().Record.Member(ordinal)
+	if address, known := m.quorum.Address(member.ID); known {
+		return []netip.AddrPort{address}, nil
+	}
+	return m.config.Pods(ctx, ordinal)
+}
+
+// changed has the advertisement and the doorbell brought up to date. It does not wait.
+func (m *Member) changed() { nudge(m.readvertise) }
 
 func nudge(wake chan<- struct{}) {
 	select {

@@ -3,12 +3,9 @@ package routed
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/relay/ownership"
@@ -27,50 +24,98 @@ func (m *Member) TakeRecord(w http.ResponseWriter, r *http.Request) {
 }
 
 func (m *Member) takeRecord(sealed []byte) error {
+	defer m.lockRecord()()
+	record, err := m.open(sealed)
+	if err != nil || m.current().ID == "" {
+		return err
+	}
+	if err := m.adopt(record); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.challenge = rand.Text()
+	return nil
+}
+
+// open notes where the record has this pod's ordinal, which is all that a relay with no ID takes from it.
+func (m *Member) open(sealed []byte) (slots.Record, error) {
 	key := m.cache.Key()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.Holds() || m.frozen {
-		return errors.New("the relay does not have its member's authority, or is handing it over")
-	}
 	record, err := slots.Open(sealed, key, m.challenge)
-	if err != nil {
-		return err
+	if err == nil {
+		m.hint = hintOf(record, m.config.Ordinal)
 	}
-	return m.adopt(m.state, record)
+	return record, err
 }
 
-// adopt needs mu.
-func (m *Member) adopt(state ownership.State, record slots.Record) error {
-	state, err := state.Adopt(record)
+// offer takes a record from another member, if it is a later one of the same identity.
+func (m *Member) offer(record slots.Record) {
+	defer m.lockRecord()()
+	own := m.current().Record
+	if record.Identity != own.Identity || record.Epoch <= own.Epoch {
+		return
+	}
+	if err := m.adopt(record); err != nil {
+		m.log.Warn("cannot adopt another member's record", "error", err)
+	}
+}
+
+// lockRecord keeps the ID and the record as they are, until unlock is called. It comes before mu.
+func (m *Member) lockRecord() (unlock func()) {
+	m.adopting <- struct{}{}
+	return func() { <-m.adopting }
+}
+
+// adopt needs lockRecord.
+func (m *Member) adopt(record slots.Record) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	before := m.state
+	if before.Record.Format > record.Format && before.Record.Identity == record.Identity {
+		return errors.New("the relay already has a record of a later format")
+	}
+	state, err := before.Adopt(record)
 	if err != nil {
 		return err
 	}
-	// Saved first, so that a restart cannot go back to an earlier one.
-	if err := m.saveRecord(record); err != nil {
-		return fmt.Errorf("the saved record cannot be replaced: %w", err)
-	}
-	m.challenge = rand.Text()
+	// The slots come first, so that no lease under this record covers one that it takes away.
 	m.become(state)
+	m.quorum.Adopt(record)
+	m.log.Info("adopted a record", "epoch", record.Epoch, "members", len(record.Members), "slots", state.Serving.Len(), "moves", len(record.Moves))
+	m.noteAdoption(before)
 	nudge(m.rework)
-	m.log.Info("adopted a record", "epoch", record.Epoch, "slots", state.Serving.Len(), "moves", len(record.Moves))
+	m.changed()
 	return nil
 }
 
-// saveRecord leaves the record on disk, in case the relay restarts in the same pod. It fails
-// only if the old record is still there. Having none costs no more than a wait for the operator.
-func (m *Member) saveRecord(record slots.Record) error {
-	if os.WriteFile(m.recordFile(), record.Marshal(), 0o600) != nil {
-		return m.removeSavedRecord()
+// noteAdoption deals with what a record has done to the members. It needs mu.
+func (m *Member) noteAdoption(before ownership.State) {
+	record := m.state.Record
+	m.hint = hintOf(record, m.config.Ordinal)
+	if failedOver(before.Record, record) {
+		m.progress.failovers.Add(1)
 	}
-	return nil
-}
-
-func (m *Member) removeSavedRecord() error {
-	if err := os.Remove(m.recordFile()); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if before.Named() && !m.state.Named() {
+		m.log.Warn("this pod is a member no more", "id", m.state.ID)
+		m.probation.end(failed(before.Record, record, m.config.Ordinal))
 	}
-	return nil
+	if m.wasNamed && !m.state.Named() && !record.Awaits(m.state.ID) {
+		// The ID ends at once, so that the operator cannot name it again.
+		m.begin("")
+	}
 }
 
-func (m *Member) recordFile() string { return filepath.Join(m.spoolDir, "record") }
+// failed reports whether a member that a record has left out still had work, unlike one that is surplus or whose record was lost.
+func failed(before, after slots.Record, ordinal int) bool {
+	work := before.Owned(ordinal).Union(before.Arriving(ordinal)).Union(before.Replicated(ordinal))
+	return before.Identity == after.Identity && !work.Empty()
+}
+
+// failedOver reports whether a member has been dropped with slots of its own. The record that did so may have been missed.
+func failedOver(before, after slots.Record) bool {
+	return before.Identity == after.Identity && slices.ContainsFunc(before.Members, func(member slots.Member) bool {
+		return !after.Names(member.ID) && !before.Owned(member.Ordinal).Minus(before.Moving()).Empty()
+	})
+}

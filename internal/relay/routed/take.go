@@ -120,7 +120,7 @@ func (m *Member) receive(ctx context.Context, move ownership.Move) error {
 func (m *Member) callSource(ctx context.Context, move ownership.Move) (net.Conn, error) {
 	lookup, cancel := context.WithTimeout(ctx, m.timing.Call)
 	defer cancel()
-	pods, err := m.config.Pods(lookup, move.From)
+	pods, err := m.podsOf(lookup, move.From)
 	if err != nil {
 		return nil, fmt.Errorf("DNS does not list its pods: %w", err)
 	}

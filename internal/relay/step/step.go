@@ -32,6 +32,8 @@ const (
 const (
 	Moving  Step = "giving slots"
 	Purging Step = "purging slots"
+	// Renewing comes before each round, request and answer by which members renew their leases.
+	Renewing Step = "renewing leases"
 )
 
 // A Hook is called at each step, and the relay goes on when it returns. It may be nil.

@@ -57,5 +57,5 @@ func (r *Relay) ask(ctx context.Context, pod netip.AddrPort, clients int) (askAn
 
 func (r *Relay) serveAsk(call peer.Call[askRequest, askAnswer]) {
 	r.peerClients.note(call.From, call.Request.Clients)
-	_ = call.Answer(askAnswer{r.current(), r.proxy.Clients()})
+	_ = call.Answer(askAnswer{r.current(), r.proxy.Clients(), r.keeper.Part()})
 }

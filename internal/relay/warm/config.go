@@ -7,6 +7,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/dataplane/peer"
+	"example.com/memcached-operator/internal/relay/lease"
 	"example.com/memcached-operator/internal/relay/step"
 )
 
@@ -26,8 +27,9 @@ type Config struct {
 	// Linger is how long a terminating relay forwards to its successor.
 	Linger time.Duration
 	Timing Timing
-	// Slots is nil unless the cache has routers.
-	Slots SlotKeeper
+	// Keeper and Lease are nil unless the cache has routers. The relay then serves under that Lease, and not under one from DNS.
+	Keeper Keeper
+	Lease  *lease.Lease
 	// OnStep and Now are for tests that inject a fault or move the lease's clock. Both may be nil.
 	OnStep step.Hook
 	Now    func() time.Time

@@ -46,7 +46,7 @@ func (r *Relay) NewSender(abort context.CancelCauseFunc) (sender transfer.Sender
 func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOverAnswer]) {
 	copying, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	outgoing, ok := r.slots.HandOver(call.From.Addr())
+	outgoing, ok := r.keeper.HandOver(call.From.Addr(), call.Request.Request)
 	if !ok {
 		_ = call.Answer(takeOverAnswer{State: r.current()})
 		return
@@ -61,8 +61,7 @@ func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOv
 	if err == nil {
 		log.Info("handing over")
 		r.config.OnStep.Reach(step.HandingOver)
-		sender.Only, sender.Pause = outgoing.Only, outgoing.Pause
-		err = r.send(ctx, copying, call, sender)
+		err = r.send(ctx, copying, call, sender, outgoing)
 	}
 	release()
 	if err != nil {
@@ -75,7 +74,7 @@ func (r *Relay) give(ctx context.Context, call peer.Call[takeOverRequest, takeOv
 }
 
 // send runs until ctx ends. The copy, but not the grant, also stops when copying does.
-func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverRequest, takeOverAnswer], sender transfer.Sender) error {
+func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverRequest, takeOverAnswer], sender transfer.Sender, outgoing Transfer) error {
 	defer context.AfterFunc(ctx, func() { stream.Abort(call.Conn) })()
 	// Written now, because the disk may be slow and clients are held at the surrender.
 	if err := r.spool.noteSuccessor(); err != nil {
@@ -83,9 +82,11 @@ func (r *Relay) send(ctx, copying context.Context, call peer.Call[takeOverReques
 	}
 	successor := newTunnels(r.peers, r.groups, call.From, proxy.Successor)
 	defer func() { time.AfterFunc(r.config.Timing.Stall, successor.closeSpares) }()
-	sender.Hurry = r.hurry
+	sender.Only, sender.Pause, sender.Hurry = outgoing.Only, outgoing.Pause, r.hurry
 	sender.Prepare = func(ctx context.Context) error { return successor.openSpares(ctx, r.proxy.Connections(), r.hurry) }
-	sender.Surrender = func() ([]byte, error) { return nil, r.surrender(call.Request.Ticket, successor) }
+	sender.Surrender = func() ([]byte, error) {
+		return outgoing.Surrender(func() error { return r.surrender(call.Request.Ticket, successor) })
+	}
 	if call.Request.CopyVersion == 0 {
 		// Clients that wait for a hung memcached would wait for ever, and the grant with them.
 		defer context.AfterFunc(copying, r.proxy.Drop)()

@@ -10,23 +10,29 @@ import (
 	"example.com/memcached-operator/internal/relay/authority"
 )
 
-// keepLease renews the relay's lease until ctx ends.
+// keepPermit renews the relay's lease from DNS until ctx ends.
 //
 // The proof is a DNS answer that lists this pod among those that may serve. The only other is the
 // operator's renewal: see Renew. Requests prove nothing, as their clients may be cut off together with this pod.
-func (r *Relay) keepLease(ctx context.Context) {
+func (r *Relay) keepPermit(ctx context.Context) {
 	timing := r.config.Timing
 	surveyor := &surveyor{relay: r}
 	var trustFrom time.Time
 	for {
+		for !r.keeper.NeedsPermit() {
+			r.permit.Reset()
+			if !r.pause(ctx) {
+				return
+			}
+		}
 		// Taken before the lookup, so that a pause of this process cannot lengthen the lease.
 		began := r.now()
 		lookup, cancel := context.WithTimeout(ctx, timing.Call)
 		leased, err := r.config.Directory.Leased(lookup)
 		cancel()
-		if r.lease.LapsedFor(timing.DNSLag) {
+		if r.permit.LapsedFor(timing.DNSLag) {
 			r.forfeit("the pod was cut off or paused for so long that another may have served in its place")
-			r.lease.Reset()
+			r.permit.Reset()
 			// A DNS server on this node may have been paused too, and still list this pod. With a lease
 			// from such an answer, a pod that no other can find any more could take authority back.
 			trustFrom = r.now().Add(timing.DNSLag)
@@ -35,15 +41,15 @@ func (r *Relay) keepLease(ctx context.Context) {
 		wait := timing.Lease / 15
 		switch {
 		case began.Before(trustFrom):
-		case leased && r.lease.Grant(began.Add(timing.Lease), timing.DNSLag):
+		case leased && r.permit.Grant(began.Add(timing.Lease), timing.DNSLag):
 			wait = timing.Lease / 5
 		case err == nil && !leased:
 			r.yieldToAnotherHolder(ctx, surveyor)
 		}
-		if r.lease.Until().IsZero() {
+		if r.permit.Until().IsZero() {
 			wait = timing.Survey
 		} else if r.current().Role == authority.Holding {
-			r.spool.saveLease(r.lease.Until())
+			r.spool.saveLease(r.permit.Until())
 		}
 		if !pause.For(ctx, wait) {
 			return
@@ -64,7 +70,7 @@ func (r *Relay) Renew(renewal report.Renewal) error {
 		return errors.New("the renewal's challenge is too old, or is not this relay's")
 	}
 	until := issued.Add(r.config.Timing.Lease)
-	r.lease.Extend(until)
+	r.permit.Extend(until)
 	if renewal.Alone {
 		r.alone.Reset()
 		r.alone.Grant(until, 0)

@@ -61,6 +61,9 @@ func (s *shutdown) reason(ctx context.Context) string {
 	}
 
 	state := s.current()
+	if part := s.keeper.Part(); state.Role == authority.Holding && part != nil && !part.Named && !part.Awaited {
+		return "this pod is no member, and has nothing to hand over"
+	}
 	found, err := s.surveyor.survey(ctx)
 	if state.Role == authority.Holding {
 		return s.reasonToAbandon(found, err)
@@ -80,7 +83,7 @@ func (s *shutdown) reason(ctx context.Context) string {
 // reasonToAbandon ends a holder's wait for a replacement that cannot get through
 // to it, and that can take no writes until this pod is gone.
 func (s *shutdown) reasonToAbandon(found findings, lookupErr error) string {
-	moving := s.slots.Busy()
+	moving := s.keeper.Busy()
 	s.mu.Lock()
 	idle := !moving && !s.giving && s.state.Role == authority.Holding
 	s.mu.Unlock()

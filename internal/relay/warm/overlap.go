@@ -21,7 +21,7 @@ func (r *Relay) yieldToAnotherHolder(ctx context.Context, surveyor *surveyor) {
 		return
 	}
 	r.forfeit("another pod has taken this one's place")
-	if r.config.Slots != nil {
+	if r.config.Keeper != nil {
 		return // Behind routers, a flush would also have to end the holder's moves.
 	}
 	// Only now has this relay acknowledged its last write.

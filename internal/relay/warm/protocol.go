@@ -27,7 +27,8 @@ type askRequest struct {
 type askAnswer struct {
 	State authority.State `json:"state"`
 	// Clients is how many are connected to the relay that answers.
-	Clients int `json:"clients,omitempty"`
+	Clients int   `json:"clients,omitempty"`
+	Part    *Part `json:"part,omitempty"`
 }
 
 type takeOverRequest struct {

@@ -24,6 +24,6 @@ func TestCallsHaveTheReleasedBytes(t *testing.T) {
 	peertest.AssertRequest(t, takeOverCall, takeOverRequest{3, transfer.Request{CopyVersion: 1, Capacity: 64}},
 		`{"purpose":"take-over","from":"192.0.2.1:9152","ticket":3,"copyVersion":1,"capacity":64}`)
 	peertest.AssertAnswer(t, takeOverCall, takeOverAnswer{State: state}, `{`+stateJSON+`}`)
-	peertest.AssertAnswer(t, takeOverCall, takeOverAnswer{state, true, Assignment{slots.New("id"), slots.Set{}.With(1).With(2)}},
+	peertest.AssertAnswer(t, takeOverCall, takeOverAnswer{state, true, Assignment{slots.Record{Format: slots.FormatOfPermits, Identity: "id", Epoch: 1}, slots.Set{}.With(1).With(2)}},
 		`{`+stateJSON+`,"accepted":true,"share":{"record":{"format":1,"identity":"id","epoch":1},"serving":"1-2"}}`)
 }

@@ -33,13 +33,14 @@ type Relay struct {
 	groups      *deadline.Groups
 	clock       memcached.Clock
 	proxy       *proxy.Proxy
-	lease       *lease.Lease
 	challenges  lease.Challenges
-	slots       SlotKeeper
+	keeper      Keeper
 	now         func() time.Time
 	spool       spool
 	start       startup
 	peerClients peerClients
+	// lease is what the relay serves under. Unless the cache has routers it is the permit, which DNS and the operator renew.
+	lease, permit *lease.Lease
 	// holding follows the role, for the proxy: a copy under way sets routes of its own,
 	// and may go on doing so for a moment after the relay has forfeited.
 	holding atomic.Bool
@@ -81,7 +82,7 @@ func New(config Config, backend memcached.Server, log *slog.Logger) (*Relay, err
 		log:          log,
 		peers:        peers,
 		groups:       deadline.NewGroups(peers, config.Timing.forwardedWrite()),
-		slots:        cmp.Or[SlotKeeper](config.Slots, noSlots{}),
+		keeper:       cmp.Or[Keeper](config.Keeper, unrouted{}),
 		now:          config.Now,
 		spool:        spool{dir: config.SpoolDir},
 		hurry:        make(chan struct{}),
@@ -94,10 +95,14 @@ func New(config Config, backend memcached.Server, log *slog.Logger) (*Relay, err
 	if r.now == nil {
 		r.now = time.Now
 	}
-	r.lease, r.alone = lease.New(r.now), lease.New(r.now)
-	r.proxy = proxy.New(config.Timing.SlowClient, func() bool { return r.lease.Running() && r.holding.Load() })
+	r.permit, r.alone = lease.New(r.now), lease.New(r.now)
+	r.lease = cmp.Or(config.Lease, r.permit)
+	r.proxy = proxy.New(config.Timing.SlowClient, r.Leased)
 	return r, nil
 }
+
+// Leased reports whether the relay may use its own memcached. The data path asks, so it takes no lock.
+func (r *Relay) Leased() bool { return r.lease.Running() && r.holding.Load() }
 
 // Serve serves one client.
 func (r *Relay) Serve(client net.Conn, early []byte) { r.proxy.Serve(client, early) }
@@ -127,12 +132,12 @@ func (r *Relay) Run(ctx context.Context) {
 		askCall.Handler(r.serveAsk), forwardCall.Handler(r.serveForward), yieldCall.Handler(r.surviveOverlap),
 		takeOverCall.Handler(func(call peer.Call[takeOverRequest, takeOverAnswer]) { r.give(alive, call) }))
 	go r.backend.Watch(alive, r.config.Timing.Hung, r.memcachedChanged)
-	go r.keepLease(alive)
+	go r.keepPermit(alive)
 	go r.clock.Follow(alive, r.backend)
 	defer time.AfterFunc(r.config.Timing.Call, r.markSurveyed).Stop()
 
-	s := seeker{Relay: r, surveyor: &surveyor{relay: r}}
-	s.run(ctx)
+	s := &Seeker{Relay: r, surveyor: &surveyor{relay: r}}
+	r.keeper.Seek(ctx, s)
 	r.apply(authority.Terminate)
 	r.leave(alive, s.surveyor)
 }
@@ -155,6 +160,7 @@ func (r *Relay) memcachedChanged(health memcached.Health) {
 		r.abortCopy(errHung)
 	case health == memcached.Down:
 		r.local = proxy.Nowhere
+		r.keeper.Emptied()
 		if r.state.Role == authority.Holding {
 			r.start.reset()
 			r.start.conclude(report.Cold, "memcached restarted", 0)
@@ -168,7 +174,7 @@ func (r *Relay) memcachedChanged(health memcached.Health) {
 
 // newOffset keeps the CAS tokens of a memcached that has just started apart from those of any other. Tokens stay exact in a float64.
 func (r *Relay) newOffset() wire.Offset {
-	if r.config.Slots != nil {
+	if r.config.Keeper != nil {
 		// Keys also move between members that started at the same time, and count at different speeds.
 		return wire.Offset(1 + rand.Uint64N(1<<52))
 	}
@@ -255,7 +261,7 @@ func (r *Relay) setRemote(remote *tunnels) {
 // The proxy then asks the lease about each request that it has read.
 func (r *Relay) route() {
 	r.holding.Store(r.state.Role == authority.Holding)
-	defer r.slots.Changed()
+	defer r.keeper.Changed()
 	switch {
 	case r.state.Role == authority.Holding && r.giving:
 	case r.state.Role == authority.Holding:

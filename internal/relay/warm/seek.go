@@ -22,8 +22,8 @@ var errNoLease = errors.New("it has no lease yet, which takes a DNS answer that 
 
 var errHolderBusy = errors.New("the old pod is handing over to another pod, or moves keys, or waits for its lease")
 
-// A seeker gets a relay its authority, and gets it back if the successor goes.
-type seeker struct {
+// A Seeker gets a relay its authority, and gets it back if the successor goes.
+type Seeker struct {
 	*Relay
 	surveyor *surveyor
 
@@ -37,10 +37,10 @@ type seeker struct {
 }
 
 // run returns when ctx ends.
-func (s *seeker) run(ctx context.Context) {
+func (s *Seeker) run(ctx context.Context) {
 	generation := s.current().Generation
 	until, held := s.spool.savedLease()
-	hadItems := s.wipe(ctx)
+	hadItems := s.Wipe(ctx)
 	if hadItems || held {
 		s.whyCold = "the relay restarted, and could not know whether its items were still current"
 	}
@@ -49,7 +49,6 @@ func (s *seeker) run(ctx context.Context) {
 	now := s.now()
 	if left := until.Sub(now); ctx.Err() == nil && !s.spool.hadSuccessor() && 0 < left && left <= s.config.Timing.Lease {
 		s.lease.Grant(now.Add(left), 0)
-		s.slots.Resume()
 		s.startEmpty(generation)
 	}
 	s.lastProgress = time.Now()
@@ -62,21 +61,21 @@ func (s *seeker) run(ctx context.Context) {
 	}
 }
 
-// wipe keeps trying until ctx ends, since nothing may be served before it is done.
-func (s *seeker) wipe(ctx context.Context) (hadItems bool) {
-	s.slots.Reset()
+// Wipe empties memcached. It keeps trying until ctx ends, since nothing may be served before it is done.
+func (s *Seeker) Wipe(ctx context.Context) (hadItems bool) {
+	s.keeper.Reset()
 	for s.backend.Await(ctx) == nil {
 		hadItems, err := s.backend.Wipe(ctx)
 		if err == nil {
 			return hadItems
 		}
-		s.waitBecause(fmt.Sprintf("memcached cannot be flushed: %v", err))
+		s.WaitBecause(fmt.Sprintf("memcached cannot be flushed: %v", err))
 		s.pause(ctx)
 	}
 	return false
 }
 
-func (s *seeker) step(ctx context.Context, state authority.State) {
+func (s *Seeker) step(ctx context.Context, state authority.State) {
 	found, err := s.surveyor.survey(ctx)
 	s.follow(found)
 	if err == nil && state.Role == authority.Waiting && !s.lease.Running() {
@@ -85,28 +84,23 @@ func (s *seeker) step(ctx context.Context, state authority.State) {
 	if err != nil {
 		// Turning ready now would only get a working pod deleted.
 		s.lastProgress = time.Now()
-		s.waitBecause(err.Error())
+		s.WaitBecause(err.Error())
 		return
 	}
 	switch authority.Decide(state, found.Survey) {
 	case authority.AskHolder:
-		s.takeOver(ctx, found.holder())
+		s.TakeOver(ctx, found.holder())
 	case authority.TakeVacancy, authority.TakeGrant:
 		s.startEmpty(state.Generation)
 	case authority.StartOver:
 		s.log.Info("starting over, as the successor is going or gone")
-		s.wipe(ctx)
-		if ctx.Err() == nil && s.apply(authority.Rejoin) {
-			s.surveyor.restart()
-			s.start.reset()
-			s.failures, s.lastProgress, s.whyCold = 0, time.Now(), cmp.Or(s.start.whyForfeited(), "the pod that had taken over went away")
-		}
+		s.StartOver(ctx, "the pod that had taken over went away")
 	case authority.Stay:
 		found.Complete = true
 		if authority.Decide(state, found.Survey) == authority.TakeVacancy {
 			// This wait ends by itself, so the relay is not stuck.
 			s.lastProgress = time.Now()
-			s.waitBecause("waiting for the operator's word that no deleted pod still serves this member, or for such a pod's lease to run out")
+			s.WaitBecause("waiting for the operator's word that no deleted pod still serves this member, or for such a pod's lease to run out")
 		} else if state.Role == authority.Waiting {
 			s.explainWait(found)
 		}
@@ -115,6 +109,16 @@ func (s *seeker) step(ctx context.Context, state authority.State) {
 		s.mu.Lock()
 		s.stuckSince = cmp.Or(s.stuckSince, time.Now())
 		s.mu.Unlock()
+	}
+}
+
+// StartOver empties a retired relay, which then waits for authority again. why is for the user, unless it had forfeited.
+func (s *Seeker) StartOver(ctx context.Context, why string) {
+	s.Wipe(ctx)
+	if ctx.Err() == nil && s.apply(authority.Rejoin) {
+		s.surveyor.restart()
+		s.start.reset()
+		s.failures, s.lastProgress, s.whyCold = 0, time.Now(), cmp.Or(s.start.whyForfeited(), why)
 	}
 }
 
@@ -130,7 +134,7 @@ func (r *Relay) follow(found findings) {
 	r.forwardTo(holder)
 }
 
-func (s *seeker) explainWait(found findings) {
+func (s *Seeker) explainWait(found findings) {
 	why := "waiting to be sure that no other pod is serving this member"
 	s.whyCold = cmp.Or(s.whyCold, "the old pod had stopped serving before it could hand over")
 	for i, quiet := range found.silences {
@@ -141,33 +145,36 @@ func (s *seeker) explainWait(found findings) {
 			}
 		}
 	}
-	s.waitBecause(why)
+	s.WaitBecause(why)
 }
 
-func (s *seeker) waitBecause(why string) {
+// WaitBecause tells the user why the outcome is pending.
+func (s *Seeker) WaitBecause(why string) {
 	if s.start.waiting(why) {
 		s.log.Info("waiting", "reason", why)
 	}
 }
 
-func (s *seeker) startEmpty(generation uint64) {
+func (s *Seeker) startEmpty(generation uint64) {
 	if s.apply(authority.Assume(generation)) {
 		s.conclude(report.Cold, s.whyCold, 0)
 	}
 }
 
-func (s *seeker) conclude(result report.Outcome, why string, held time.Duration) {
+func (s *Seeker) conclude(result report.Outcome, why string, held time.Duration) {
 	if result == report.Cold && why == "" {
 		result = report.First
 	}
 	s.start.conclude(result, why, held)
-	s.spool.saveLease(s.lease.Until())
+	s.spool.saveLease(s.permit.Until())
 	status := s.Report()
 	s.log.Info("took authority", "outcome", result, "reason", why, "items", status.Items, "seconds", status.Seconds)
 }
 
-func (s *seeker) takeOver(ctx context.Context, holder netip.AddrPort) {
+// TakeOver makes one request for the holder's items and authority.
+func (s *Seeker) TakeOver(ctx context.Context, holder netip.AddrPort) {
 	request := takeOverRequest{Ticket: authority.Ticket(rand.Uint64() | 1)}
+	request.WantsState = s.config.Keeper != nil
 	if s.failures < copyAttempts {
 		request.CopyVersion = transfer.Version
 		// If memcached does not answer, the copy fails too, and says so.
@@ -192,7 +199,7 @@ func (s *seeker) takeOver(ctx context.Context, holder netip.AddrPort) {
 	}
 }
 
-func (s *seeker) receive(ctx context.Context, holder netip.AddrPort, request takeOverRequest) (transfer.Grant, error) {
+func (s *Seeker) receive(ctx context.Context, holder netip.AddrPort, request takeOverRequest) (transfer.Grant, error) {
 	began := time.Now()
 	conn, answer, err := takeOverCall.Call(ctx, s.peers, holder, request)
 	if err != nil {
@@ -203,8 +210,11 @@ func (s *seeker) receive(ctx context.Context, holder netip.AddrPort, request tak
 	if !answer.Accepted {
 		return transfer.Grant{}, errHolderBusy
 	}
-	s.slots.Inherit(answer.Assignment)
-	return s.NewReceiver(began, s.start.begin()).Receive(ctx, conn)
+	grant, err := s.NewReceiver(began, s.start.begin()).Receive(ctx, conn)
+	if err != nil {
+		return grant, err
+	}
+	return grant, s.keeper.Inherit(Inheritance{grant.State, answer.Assignment, request.CopyVersion != 0})
 }
 
 // NewReceiver returns a Receiver for this pod's memcached.
@@ -215,10 +225,10 @@ func (r *Relay) NewReceiver(began time.Time, progress *transfer.Progress) transf
 }
 
 // giveUp discards what a failed request has copied.
-func (s *seeker) giveUp(ctx context.Context, err error) {
+func (s *Seeker) giveUp(ctx context.Context, err error) {
 	if errors.Is(err, errHolderBusy) {
 		s.lastProgress = time.Now()
-		s.waitBecause(err.Error())
+		s.WaitBecause(err.Error())
 	} else {
 		s.log.Warn("taking over failed", "error", err)
 		s.failures++
@@ -229,7 +239,7 @@ func (s *seeker) giveUp(ctx context.Context, err error) {
 			s.whyCold = "the copy failed: " + err.Error()
 		}
 		s.start.fail(s.whyCold)
-		s.wipe(ctx)
+		s.Wipe(ctx)
 	}
 	s.surveyor.restart()
 	s.apply(authority.Failed)

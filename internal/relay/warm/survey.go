@@ -78,8 +78,7 @@ func (s *surveyor) survey(ctx context.Context) (findings, error) {
 	} else if !slices.Equal(found.Peers, s.last.Peers) {
 		s.unchangedSince = time.Now()
 	}
-	// A member behind routers does not wait, and docs/failures.md says what that can cost.
-	found.Complete = config.Slots != nil || s.relay.alone.Running() || time.Since(s.samePodsSince) >= config.Timing.Vanish
+	found.Complete = s.relay.alone.Running() || time.Since(s.samePodsSince) >= config.Timing.Vanish
 	found.Settled = began.Sub(s.unchangedSince) > config.Timing.DNSLag
 	s.last, s.lastAt = found, time.Now()
 	return found, ctx.Err()
