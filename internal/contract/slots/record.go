@@ -70,7 +70,7 @@ type SlotStatus struct {
 
 // New returns a record in which nobody owns anything.
 func New(identity string) Record {
-	return Record{Format: FormatOfPermits, Identity: identity, Epoch: 1}
+	return Record{Format: Format, Identity: identity, Epoch: 1}
 }
 
 // Owned returns a member's slots, including those that are leaving it.

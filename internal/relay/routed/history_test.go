@@ -45,16 +45,9 @@ func TestHistoryIsLinearizableWhenAnOldConnectionsBytesArriveLate(t *testing.T) 
 	assert.Equal(t, quietKeys, second.Kept("quiet", quietKeys, "v"))
 }
 
-// lapsing has a lease that DNS renews every two seconds. A relay keeps its items for as long as a test lasts.
-func lapsing() cachetest.Options {
-	timing := cachetest.Patient
-	timing.Lease, timing.DNSLag = 10*time.Second, time.Hour
-	return cachetest.Options{Timing: timing}
-}
-
 func TestHistoryIsLinearizableWhileALeaseHasRunOut(t *testing.T) {
 	t.Parallel()
-	c := startBusyCache(t, 2, lapsing())
+	c := startBusyCache(t, 2, cachetest.Options{})
 	forEachKey := func(command string) {
 		for i := range 20 {
 			c.load.Do(c.client(), command, fmt.Sprint("own-", i))
@@ -78,10 +71,10 @@ func TestHistoryIsLinearizableWhileALeaseHasRunOut(t *testing.T) {
 	assert.Equal(t, quietKeys, c.client().Kept("quiet", quietKeys, "v"))
 }
 
-// lapse lets the lease of the source or the target run out at a step of a move, until DNS next answers.
+// lapse lets the lease of the source or the target run out at a step of a move, and the member is not dropped.
 func lapse(ordinal int) func(*testing.T, step.Step) {
 	return func(t *testing.T, at step.Step) {
-		c := startBusyCache(t, 1, lapsing())
+		c := startBusyCache(t, 1, cachetest.Options{})
 		var renew func()
 		c.growUntil(at, func() { renew = c.Member(ordinal).LapseLease() })
 		await.Condition(t, "the lease to be missed", func() bool { return c.Member(ordinal).Report().Refusing != "" })

@@ -98,31 +98,28 @@ func TestARelayTakesNoOldOrReplayedRecord(t *testing.T) {
 	assert.Equal(t, c.Record().Owned(0), pod.Report().Slots.Serving)
 }
 
-func TestWithTheOperatorDownOnlyARelayThatHasTheLatestRecordServes(t *testing.T) {
+func TestARelayThatRestartsServesNothingUntilItIsNamedAgain(t *testing.T) {
 	t.Parallel()
 	c := cachetest.Start(t, 3, cachetest.Options{})
 	startOperator := c.StopOperator()
 
-	replaced := c.Replace(0)
 	c.Member(1).Restart()
-	c.Member(2).Kill()
-	c.Member(2).Spool = memcachedtest.ShortTempDir(t)
-	c.Member(2).Restart()
 
-	assert.Equal(t, c.Record().Owned(0), replaced.Slots.Serving)
-	assert.Equal(t, c.Record().Owned(1), c.Member(1).AwaitAuthority().Slots.Serving)
-	cold := c.Member(2).AwaitAuthority()
+	cold := c.Member(1).AwaitOutcome(report.Cold)
+	assert.False(t, c.Record().Names(cold.Slots.Membership.ID))
 	assert.True(t, cold.Slots.Serving.Empty())
 	assert.Contains(t, cold.Refusing, "waits for the operator")
+	await.Condition(t, "the pod to be ready, so that it holds no rollout up", c.Member(1).Ready)
 	startOperator()
+	await.Condition(t, "the new ID to be named", func() bool { return c.Record().Names(cold.Slots.Membership.ID) })
 	c.AwaitSettled()
 }
 
 func TestAPurgeRemovesKeysThatNoTextCommandCanName(t *testing.T) {
 	t.Parallel()
 	c := cachetest.Start(t, 1, cachetest.Options{})
-	next, _ := c.Record().Balance(2)
-	leaving, staying := keyIn(next.Moving(), strings.Repeat(" ", 240)), keyIn(slots.All().Minus(next.Moving()), strings.Repeat(" ", 240))
+	moving := movingToNewMember(c.Record())
+	leaving, staying := keyIn(moving, strings.Repeat(" ", 240)), keyIn(slots.All().Minus(moving), strings.Repeat(" ", 240))
 	client := connect(t, c, 0)
 	for _, key := range []string{leaving, staying} {
 		require.Zero(t, client.Exchange(memcachedtest.Packet{Opcode: 0x01, Extras: strings.Repeat("\x00", 8), Key: key, Value: "old"}).Status)
@@ -138,8 +135,8 @@ func TestAPurgeRemovesKeysThatNoTextCommandCanName(t *testing.T) {
 func TestATokenFromOneMemberMatchesNothingOnAnother(t *testing.T) {
 	t.Parallel()
 	c := cachetest.Start(t, 1, cachetest.Options{})
-	next, _ := c.Record().Balance(2)
-	key, source := keyIn(next.Moving(), "k"), connect(t, c, 0)
+	moving := movingToNewMember(c.Record())
+	key, source := keyIn(moving, "k"), connect(t, c, 0)
 	source.Set(key, "first")
 	token := strings.Fields(source.Ask("gets " + key))[4]
 	source.Set(key, "second")

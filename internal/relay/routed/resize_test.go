@@ -43,6 +43,13 @@ func quietKeysIn(set slots.Set) (n int) {
 	return n
 }
 
+// movingToNewMember returns the slots that one more member would get.
+func movingToNewMember(record slots.Record) slots.Set {
+	record.Members = append(slices.Clone(record.Members), slots.Member{Ordinal: len(record.Members)})
+	grown, _ := record.Balance(len(record.Members))
+	return grown.Moving()
+}
+
 // A busyCache has two routers, and clients that use both.
 type busyCache struct {
 	*cachetest.Cache
@@ -58,8 +65,7 @@ func startBusyCache(t *testing.T, size int, options cachetest.Options) *busyCach
 		c.routers[i] = c.StartRouter(router.Config{})
 	}
 	c.client().Fill("quiet", quietKeys, "v")
-	grown, _ := c.Record().Balance(size + 1)
-	c.moving = quietKeysIn(grown.Moving())
+	c.moving = quietKeysIn(movingToNewMember(c.Record()))
 	c.staying = quietKeys - c.moving
 	c.load = history.Start(t, history.Cache{Lost: cachetest.LostWrite, Addresses: func() []string { return []string{c.routers[0].Address, c.routers[1].Address} }})
 	c.load.GoOn(100)

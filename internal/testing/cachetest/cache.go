@@ -1,5 +1,5 @@
 // Package cachetest runs a cache inside a test: real relays and routers, real memcached, and the operator's
-// own planner. It plays the parts of Kubernetes and of DNS, and can make each part fail.
+// own decisions. It plays the parts of Kubernetes and of DNS, and can make each part fail.
 package cachetest
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/dataplane/frontend"
+	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/await"
@@ -61,10 +62,12 @@ type Options struct {
 	EncryptRequests     bool
 	// WriteTimeout is the routers'. A write that is lost with its member fails only after this long.
 	WriteTimeout time.Duration
+	// Silence is how long a routed member may go unheard, in whole seconds. Unless it is set, a busy machine never reaches it.
+	Silence time.Duration
+	// Probation is a dropped pod's first. Unless it is set, there is none.
+	Probation time.Duration
 	// Partitions lets faults meet the open connections to a routed member's client port, at the cost of one more hop.
 	Partitions bool
-	// FindMember, if set, is called whenever a member looks for the source of a move. Its error is that of DNS.
-	FindMember func() error
 	// Memcached, if set, starts each pod's server in place of the real one. The pods then use
 	// no socket, and run inside a synctest bubble. A router does not.
 	Memcached func(testing.TB) Memcached
@@ -127,6 +130,7 @@ func New(t testing.TB, options Options) *Cache {
 			}
 			return ports
 		})
+		c.Configure(func(s *resize.State) { s.SilenceSeconds = int(cmp.Or(options.Silence, await.Timeout) / time.Second) })
 	}
 	return c
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -36,7 +37,9 @@ func TestEachMemberOfACacheWithNoRouterHasItsOwnItems(t *testing.T) {
 
 func TestTheOperatorCarriesLeasesThroughAnOutageOfDNSUntilItStops(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := cachetest.Start(t, 1, inMemory(cachetest.Routed))
+		c := cachetest.New(t, inMemory(cachetest.Routed))
+		c.Configure(func(s *resize.State) { s.Legacy = true })
+		c.Resize(1)
 		c.AnswerDNS(errors.New("connection refused"))
 
 		<-time.After(3 * c.Timing.Lease)

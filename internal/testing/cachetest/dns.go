@@ -65,10 +65,16 @@ func (r resolver) Leased(context.Context) (bool, error) {
 // Removed also lets what is left of a dead process exit.
 func (r resolver) Removed(context.Context) bool { return r.run.Err() != nil || r.pod.Surplus.Load() }
 
-func (r resolver) lookUp() ([]netip.AddrPort, error) {
-	if thawed := r.pod.thawed.Load(); thawed != nil {
-		<-(*thawed).Done()
+// podsOf fails when lookUp does, and is otherwise never out of date.
+func (r resolver) podsOf(_ context.Context, ordinal int) ([]netip.AddrPort, error) {
+	if _, err := r.lookUp(); err != nil {
+		return nil, err
 	}
+	return addresses(r.pod.cache.podsOf(ordinal), ClientPort), nil
+}
+
+func (r resolver) lookUp() ([]netip.AddrPort, error) {
+	r.pod.awaitThaw()
 	c := r.pod.cache
 	var answer func() ([]netip.AddrPort, error)
 	c.locked(func() { answer = c.dns })

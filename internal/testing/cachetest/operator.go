@@ -2,12 +2,14 @@ package cachetest
 
 import (
 	"crypto/rand"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/operator/failover"
 	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -15,21 +17,30 @@ import (
 // HandoverKey is the key of every cache in a test.
 const HandoverKey = "kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk"
 
-// An Operator keeps the record as package resize plans it, and gives it to the relays. It also renews their leases.
+// answerWithin is how long a pass waits for a pod that is slow, or cut off.
+const answerWithin = time.Second
+
+// An Operator keeps the record as packages failover and resize plan it, and gives it to the relays. It also renews their leases from DNS.
 type Operator struct {
 	t    testing.TB
 	pods func() []*StatusPort
 	// running is full during each pass, and while the operator is down. A mutex would stop the clock of a bubble.
 	running chan struct{}
 
-	// mu guards state, which lasts from one pass to the next.
-	mu    sync.Mutex
-	state resize.State
+	// mu guards the fields below, which last from one pass to the next.
+	mu      sync.Mutex
+	state   resize.State
+	plan    resize.Plan
+	history failover.History
+	dropped []failover.Suspect
+	// listed has when each pod that may be running was last in the list.
+	listed map[*StatusPort]time.Time
 }
 
 // StartOperator makes a pass over the pods at each survey, and renews their leases, for the rest of the test.
 func StartOperator(t testing.TB, timing warm.Timing, pods func() []*StatusPort) *Operator {
-	o := &Operator{t: t, pods: pods, running: make(chan struct{}, 1), state: resize.State{Record: slots.New(rand.Text())}}
+	o := &Operator{t: t, pods: pods, running: make(chan struct{}, 1), listed: map[*StatusPort]time.Time{}}
+	o.state.Lost = "there is none yet"
 	go o.repeat(timing.Survey, o.reconcile)
 	go o.repeat(timing.Lease/5, o.renewLeases)
 	return o
@@ -46,19 +57,23 @@ func (o *Operator) repeat(interval time.Duration, pass func()) {
 func (o *Operator) renewLeases() {
 	for _, p := range o.pods() {
 		if !p.Withdrawn.Load() {
-			p.Renew(p.Signed(report.Renewal{Challenge: p.Challenge()}))
+			go func() { p.Renew(p.Signed(report.Renewal{Challenge: p.Challenge()})) }()
 		}
 	}
 }
 
 func (o *Operator) reconcile() {
-	reports := o.reports()
-	record := o.change(func(s *resize.State) { o.plan(s, reports) }).Record
-	for p, status := range reports {
-		if held := status.Slots; held != nil && (held.Identity != record.Identity || held.Epoch < record.Epoch) {
-			p.Post(report.RecordPath, o.Seal(record, held.Challenge))
-		}
+	seen := look(o.pods())
+	record := o.change(func(*resize.State) { o.decide(&seen) }).Record
+	if record.Identity == "" {
+		return
 	}
+	askAll(seen.pods, func(p *StatusPort) (status int) {
+		if challenge, due := seen.lacks(p, record); due {
+			status, _ = p.Post(report.RecordPath, o.Seal(record, challenge))
+		}
+		return status
+	})
 }
 
 // change returns the state as do has left it.
@@ -69,46 +84,44 @@ func (o *Operator) change(do func(*resize.State)) resize.State {
 	return o.state
 }
 
-// plan takes the record one step on.
-func (o *Operator) plan(s *resize.State, reports map[*StatusPort]report.Status) {
+// decide takes the record one step on. It needs mu.
+func (o *Operator) decide(seen *view) {
+	s := &o.state
+	// The pods are listed again under the lock, since Want must not be seen without the pods that were added for it.
+	seen.pods = o.pods()
+	seen.vanished = o.vanished(seen.pods)
 	if s.Size == 0 {
 		return
 	}
-	// The pods are listed again under the lock, since Want must not be seen without the pods that were added for it.
-	s.Members, s.Identity = observe(max(s.Size, s.Record.Ordinals()), s.Size, o.pods(), reports), rand.Text()
-	plan := resize.Decide(*s)
-	s.Record, s.Lost = plan.Record, ""
-	if plan.Change == resize.GiveUp {
+	if s.Lost == "" {
+		if plan := o.history.Decide(s.Record, seen.poll()); plan.Changed {
+			s.Record, o.dropped = plan.Record, append(o.dropped, plan.Dropped...)
+			return
+		}
+	}
+	s.Members, s.Identity = seen.members(max(s.Size, resize.Needed(s.Record)), s.Size), rand.Text()
+	o.plan = resize.Decide(*s)
+	s.Record, s.Lost = o.plan.Record, ""
+	if o.plan.Change == resize.GiveUp {
 		s.FailingFor = 0
 	}
 }
 
-// observe describes at least count members to the planner. No pod is about to be replaced, and none is given up as stuck.
-func observe(count, size int, pods []*StatusPort, reports map[*StatusPort]report.Status) []resize.Member {
+// vanished returns the pods that have left the list lately, and were not seen to end. It needs mu.
+func (o *Operator) vanished(pods []*StatusPort) (vanished []*StatusPort) {
 	for _, p := range pods {
-		count = max(count, p.Ordinal+1)
+		o.listed[p] = time.Now()
 	}
-	members := make([]resize.Member, count)
-	for ordinal := range members {
-		members[ordinal] = resize.Member{Ordinal: ordinal, Deployed: ordinal < size}
-	}
-	for _, p := range pods {
-		m, status := &members[p.Ordinal], reports[p]
-		m.Deployed, m.HasPods, m.Running = true, true, true
-		if status.Slots != nil {
-			m.Reports = append(m.Reports, *status.Slots)
-			m.Steady = m.Steady || status.Refusing == ""
+	for p, at := range o.listed {
+		switch {
+		case slices.Contains(pods, p):
+		case p.Exited.Load() || time.Since(at) > fenceAfter:
+			delete(o.listed, p)
+		default:
+			vanished = append(vanished, p)
 		}
 	}
-	return members
-}
-
-func (o *Operator) reports() map[*StatusPort]report.Status {
-	reports := map[*StatusPort]report.Status{}
-	for _, p := range o.pods() {
-		reports[p] = p.Report()
-	}
-	return reports
+	return vanished
 }
 
 // Seal seals a record as the operator does.
@@ -129,6 +142,21 @@ func (o *Operator) Record() slots.Record { return o.current().Record }
 
 func (o *Operator) current() resize.State { return o.change(func(*resize.State) {}) }
 
+// Configure changes what the planner is asked for, such as Copies, SilenceSeconds or Legacy.
+func (o *Operator) Configure(change func(*resize.State)) { o.change(change) }
+
+// Plan returns the planner's latest.
+func (o *Operator) Plan() (plan resize.Plan) {
+	o.change(func(*resize.State) { plan = o.plan })
+	return plan
+}
+
+// Dropped returns the members that failovers have dropped, in order.
+func (o *Operator) Dropped() (dropped []failover.Suspect) {
+	o.change(func(*resize.State) { dropped = slices.Clone(o.dropped) })
+	return dropped
+}
+
 // LoseRecord has the operator begin a new record, as it does when its own is deleted or restored.
 func (o *Operator) LoseRecord() { o.change(func(s *resize.State) { s.Lost = "the test has lost it" }) }
 
@@ -143,16 +171,18 @@ func (o *Operator) GiveUpFailingMoves() {
 // Want has the operator spread the slots over that many members, once they all run.
 func (o *Operator) Want(size int) { o.change(func(s *resize.State) { s.Size = size }) }
 
-// Settled reports whether the slots are where the size puts them, and are served there.
+// Settled reports whether the cache has the members that it should, and they serve the slots that the size gives them.
 func (o *Operator) Settled() bool {
 	s := o.current()
 	record := s.Record
-	if _, unbalanced := record.Balance(s.Size); unbalanced || s.Lost != "" || len(record.Moves) > 0 {
+	_, unbalanced := record.Balance(s.Size)
+	migrated := !record.NeedsPermits() && len(record.Members) == s.Size && resize.Needed(record) == s.Size
+	if unbalanced || s.Lost != "" || len(record.Moves) > 0 || record.FailingOver() || !migrated && !s.Legacy {
 		return false
 	}
 	var served slots.Set
-	for _, status := range o.reports() {
-		if held := status.Slots; held != nil && held.Identity == record.Identity && held.Epoch == record.Epoch {
+	for _, status := range look(o.pods()).reports {
+		if held := status.Slots; held != nil && held.Identity == record.Identity && held.Epoch == record.Epoch && status.Refusing == "" {
 			served = served.Union(held.Serving)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/report"
+	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/routed"
 	"example.com/memcached-operator/internal/relay/step"
@@ -45,7 +46,7 @@ type Pod struct {
 	cache   *Cache
 	socket  *faultnet.Socket
 	process atomic.Pointer[process]
-	// skipped is how far the clock of the lease is ahead. The relay's lookups wait until thawed ends.
+	// skipped is how far the clock of the lease is ahead. The relay's lookups and renewals wait until thawed ends.
 	skipped atomic.Int64
 	thawed  atomic.Pointer[context.Context]
 }
@@ -104,8 +105,10 @@ func (p *Pod) Start() {
 	r := &process{p.cache.Network.Host(p.IP), terminate, make(chan struct{})}
 	config := p.config(r)
 	p.process.Store(r)
+	p.Exited.Store(false)
 	go func() {
 		defer close(r.exited)
+		defer p.Exited.Store(true)
 		defer r.Close()
 		assert.NoError(p.cache.T, relay.Run(ctx, config))
 	}()
@@ -130,6 +133,9 @@ func (p *Pod) config(r *process) relay.Config {
 		KeyFile: c.KeyFile, MemberID: c.MemberID(p.Ordinal), SpoolDir: p.Spool, GracePeriod: c.GracePeriod, Linger: c.Linger, Timing: c.Timing,
 		Now: func() time.Time { return time.Now().Add(time.Duration(p.skipped.Load())) },
 		OnStep: func(s step.Step) {
+			if s == step.Renewing {
+				p.awaitThaw()
+			}
 			var hook func(*Pod)
 			c.locked(func() { hook = c.hooks[s] })
 			if hook != nil && r.Err() == nil {
@@ -140,12 +146,7 @@ func (p *Pod) config(r *process) relay.Config {
 	if c.Kind == Routed {
 		config.Routed = &routed.Config{
 			Ordinal: p.Ordinal, CacheID: c.CacheID, ClientPort: ClientPort, EncryptRequests: c.EncryptRequests,
-			Pods: func(_ context.Context, ordinal int) (_ []netip.AddrPort, err error) {
-				if c.FindMember != nil {
-					err = c.FindMember()
-				}
-				return addresses(c.podsOf(ordinal), ClientPort), err
-			},
+			Probation: c.Probation, Pods: resolver{p, r}.podsOf,
 		}
 	}
 	return config
@@ -180,6 +181,7 @@ func (p *Pod) Kill() {
 	if r := p.process.Load(); r != nil {
 		r.Close()
 		r.terminate()
+		p.Exited.Store(true)
 	}
 }
 
@@ -219,9 +221,18 @@ func (p *Pod) Freeze(length time.Duration) (thaw func()) {
 	return thaw
 }
 
-// LapseLease makes the pod's lease run out at once, and DNS renews it only after renew.
-// The relay keeps its items if that comes within Timing.DNSLag.
+func (p *Pod) awaitThaw() {
+	if thawed := p.thawed.Load(); thawed != nil {
+		<-(*thawed).Done()
+	}
+}
+
+// LapseLease makes the pod's lease run out at once, and it is renewed only after renew. The relay keeps its
+// items if that comes within Timing.DNSLag or, under a lease from other members, before it is dropped.
 func (p *Pod) LapseLease() (renew func()) {
+	if c := p.cache; c.Kind == Routed && !c.Record().NeedsPermits() {
+		return p.Freeze(timing.MemberLease(c.Record().Silence()))
+	}
 	p.Withdrawn.Store(true)
 	p.Skip(p.cache.Timing.Lease)
 	return func() { p.Withdrawn.Store(false) }

@@ -21,6 +21,8 @@ type StatusPort struct {
 	Timeout  time.Duration
 	// Withdrawn says that neither DNS nor the operator renews the relay's lease.
 	Withdrawn atomic.Bool
+	// Exited says that no relay runs, as the kubelet would tell the operator.
+	Exited atomic.Bool
 }
 
 // ask sends a request: a POST if there is a body. The status is 0 if nobody answers.
