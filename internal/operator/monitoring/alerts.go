@@ -127,6 +127,14 @@ var routerAlerts = []alert{
 		description: "A router of cache @namespace/@cache has no member for {{ $value }} of the 1024 slots, so their keys miss and their writes fail. See: kubectl describe memcached @cache -n @namespace",
 	},
 	{
+		// The relays count too, since Prometheus may not scrape the operator. Only the operator counts a sole member's.
+		name: "MemcachedFailedOver", severity: "warning",
+		expr: `max(increase(memcached_relay_failovers_total{@series}[15m])) > 0
+or on () sum(increase(memcached_operator_cache_failovers_total{@series}[15m])) > 0`,
+		summary:     "A member of a cache has failed, and its slots have gone to others.",
+		description: "Cache @namespace/@cache has had a failover in the last 15 minutes, and status.lastFailover says why. See: kubectl describe memcached @cache -n @namespace",
+	},
+	{
 		// A scale-in that is held has MemcachedRolloutStuck.
 		name: "MemcachedResizeStuck", severity: "warning", wait: "30m",
 		expr: `max(memcached_operator_cache_resizing{@series}) == 1

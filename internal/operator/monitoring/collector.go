@@ -47,7 +47,7 @@ func (c collector) Start(ctx context.Context) error {
 func (collector) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		desiredMembers, readyMembers, updatedMembers, maxConnections, conditions,
-		desiredRouters, readyRouters, resizing, resizeSlots, movedSlots,
+		desiredRouters, readyRouters, resizing, resizeSlots, movedSlots, failovers, failoverSeconds,
 	} {
 		out <- desc
 	}
@@ -80,6 +80,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 			gauge(resizing, oneIf(cache.Status.Resize != nil))
 			gauge(resizeSlots, resize.Slots)
 			gauge(movedSlots, resize.MovedSlots)
+			c.collectFailovers(ctx, cache, out)
 		}
 	}
 }

@@ -118,3 +118,41 @@ tests:
       exp_annotations:
         summary: A router is near its connection limit.
         description: 'Router shop/pages-router-a holds 95% of its connection limit. Raise spec.maxConnections, or shrink the clients'' pools.'
+
+- name: a failover, where only the cache's pods are scraped
+  interval: 1m
+  input_series:
+  - series: 'memcached_relay_failovers_total{namespace="shop",cache="pages",member="pages-0",pod="pages-0-a"}'
+    values: 0x4 1x30
+  - series: 'memcached_relay_failovers_total{namespace="shop",cache="pages",member="pages-1",pod="pages-1-a"}'
+    values: 0x4 stale
+  alert_rule_test:
+  - {eval_time: 4m, alertname: MemcachedFailedOver}
+  - eval_time: 6m
+    alertname: MemcachedFailedOver
+    exp_alerts: &failedOver
+    - exp_labels: {severity: warning, namespace: shop, cache: pages}
+      exp_annotations:
+        summary: A member of a cache has failed, and its slots have gone to others.
+        description: 'Cache shop/pages has had a failover in the last 15 minutes, and status.lastFailover says why. See: kubectl describe memcached pages -n shop'
+  - {eval_time: 21m, alertname: MemcachedFailedOver}
+
+- name: a failover that only the operator counts
+  interval: 1m
+  input_series:
+  - series: 'memcached_operator_cache_failovers_total{namespace="shop",cache="pages",cause="Ended",pod="operator-a"}'
+    values: 0x4 1x30
+  alert_rule_test:
+  - eval_time: 6m
+    alertname: MemcachedFailedOver
+    exp_alerts: *failedOver
+
+- name: a new leader reports old failovers
+  interval: 1m
+  input_series:
+  - series: 'memcached_operator_cache_failovers_total{namespace="shop",cache="pages",cause="Ended",pod="operator-a"}'
+    values: 2x4 stale
+  - series: 'memcached_operator_cache_failovers_total{namespace="shop",cache="pages",cause="Ended",pod="operator-b"}'
+    values: _x5 2x30
+  alert_rule_test:
+  - {eval_time: 10m, alertname: MemcachedFailedOver}
