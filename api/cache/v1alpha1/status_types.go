@@ -107,7 +107,7 @@ type MemcachedStatus struct {
 	Traffic *Traffic `json:"traffic,omitempty"`
 
 	// Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-	// Autoscaling, Monitoring and CertificateValid where those features are on.
+	// Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
 	// +listType=map
 	// +listMapKey=type
 	// +operator-sdk:csv:customresourcedefinitions:type=status,xDescriptors="urn:alm:descriptor:io.kubernetes.conditions"

@@ -6988,7 +6988,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-                  Autoscaling, Monitoring and CertificateValid where those features are on.
+                  Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

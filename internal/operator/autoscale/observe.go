@@ -35,7 +35,8 @@ const (
 
 // A memo is what is remembered of one cache. Losing it only delays the next step.
 type memo struct {
-	// readySince is when the cache last turned Ready. A resize has ended by then.
+	// readySince is when the cache last turned Ready. A resize has ended by then, and so has a
+	// failover with its rejoin, whose evictions say nothing of the load.
 	readySince time.Time
 	pods       map[types.UID]decision.History
 	failures   int
@@ -44,7 +45,7 @@ type memo struct {
 // observe reads the counters of a cache at rest, and returns its next memo.
 func (r *reconciler) observe(ctx context.Context, cache *cachev1alpha1.Memcached, last memo) (observation, memo, error) {
 	s, ready := scaleOf(cache), meta.FindStatusCondition(cache.Status.Conditions, cachev1alpha1.ConditionReady)
-	if cache.Spec.Paused || ready == nil || ready.Status != metav1.ConditionTrue || ready.ObservedGeneration != cache.Generation {
+	if cache.Spec.Paused || ready == nil || ready.Status != metav1.ConditionTrue && !s.copiesHeld || ready.ObservedGeneration != cache.Generation {
 		return observation{}, memo{}, nil
 	}
 	pods, err := memberPods(ctx, r.client, cache)
@@ -60,7 +61,7 @@ func (r *reconciler) observe(ctx context.Context, cache *cachev1alpha1.Memcached
 		return failed(ctx, last, err)
 	}
 
-	seen := observation{fit: fitOf(readings, s.inMembers)}
+	seen := observation{fit: fitOf(readings, s)}
 	replacing := !s.inMembers && cache.Status.Autoscaling != nil && cache.Status.Autoscaling.Previous != nil
 	now, next := r.now(), memo{readySince: last.readySince, pods: map[types.UID]decision.History{}}
 	for i, reading := range readings {
@@ -76,7 +77,7 @@ func (r *reconciler) observe(ctx context.Context, cache *cachev1alpha1.Memcached
 		}
 		next.pods[pods[i].UID], seen.members = history, append(seen.members, history)
 	}
-	if wanted := decision.Decide(s.Policy, s.current(), seen.members).Amount; wanted > s.current() {
+	if wanted := s.decide(seen).Amount; wanted > s.current() {
 		seen.limit, err = r.readQuotas(ctx, cache, wanted)
 	}
 	return seen, next, err

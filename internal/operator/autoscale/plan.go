@@ -72,7 +72,7 @@ func advance(cache *cachev1alpha1.Memcached, seen observation, now time.Time) []
 	case seen.unreadable != "":
 		p.report(metav1.ConditionFalse, cachev1alpha1.ReasonNoCounters, seen.unreadable)
 	case len(seen.members) > 0:
-		p.follow(decision.Decide(p.scale.Policy, p.scale.current(), seen.members), seen)
+		p.follow(p.scale.decide(seen), seen)
 	case !p.standing(cachev1alpha1.ReasonAtCeiling, cachev1alpha1.ReasonAtQuota, cachev1alpha1.ReasonKeepingItems, cachev1alpha1.ReasonNoCounters):
 		p.reportFollowing()
 	}
@@ -87,7 +87,7 @@ func retractReady(before, cache *cachev1alpha1.Memcached, now time.Time) {
 	resource.ApplyAutoscaling(is)
 	condition := metav1.Condition{ObservedGeneration: cache.Generation, LastTransitionTime: metav1.NewTime(now)}
 	switch {
-	case !meta.IsStatusConditionTrue(cache.Status.Conditions, cachev1alpha1.ConditionReady):
+	case !meta.IsStatusConditionTrue(cache.Status.Conditions, cachev1alpha1.ConditionReady) && !scaleOf(cache).copiesHeld:
 		return
 	case *was.Spec.Size != *is.Spec.Size:
 		condition.Reason, condition.Message = cachev1alpha1.ReasonResizing, fmt.Sprintf("resizing from %d to %d members", *was.Spec.Size, *is.Spec.Size)
@@ -183,6 +183,9 @@ func (p *plan) follow(v decision.Verdict, seen observation) {
 }
 
 func (p *plan) shortage(v decision.Verdict) string {
+	if p.scale.copiesHeld {
+		return "the items need room for their second copy"
+	}
 	return fmt.Sprintf("a member evicts %.3g MiB a minute of items unused for %s, where the aim is %s (%.0f%% of them were never read)",
 		v.EvictedBytesPerSecond*60/mebibyte, v.EvictedAge.Round(time.Second), p.scale.Retention, 100*v.EvictedUnreadShare)
 }

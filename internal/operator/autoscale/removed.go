@@ -32,7 +32,7 @@ func (r *reconciler) observeKept(ctx context.Context, cache *cachev1alpha1.Memca
 	if readings, err := r.readAll(ctx, pods); err != nil {
 		log.FromContext(ctx).V(1).Info("Cannot read the members' counters", "error", err)
 	} else {
-		seen.fit = fitOf(readings, s.inMembers)
+		seen.fit = fitOf(readings, s)
 	}
 	return seen, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
@@ -18,6 +19,9 @@ type scale struct {
 	inMembers bool
 	// members and mebibytes are what the main controller works towards.
 	members, mebibytes int64
+	// copies is how many a routed cache should keep of each item. copiesHeld says that the second waits for room.
+	copies     int64
+	copiesHeld bool
 }
 
 // scaleOf gives no ceiling and no times for a cache without spec.autoscaling.
@@ -29,7 +33,9 @@ func scaleOf(cache *cachev1alpha1.Memcached) scale {
 		mebibytes: new(aim.Memory(*spec.Memory, cache.Status.Autoscaling)).Value() / mebibyte,
 	}
 	if s.inMembers {
-		s.Floor = int64(*spec.Size)
+		ready := meta.FindStatusCondition(cache.Status.Conditions, cachev1alpha1.ConditionReady)
+		s.Floor, s.copies = int64(*spec.Size), int64(max(1, spec.Router.Copies))
+		s.copiesHeld = ready != nil && ready.Reason == cachev1alpha1.ReasonCopiesHeld
 	} else {
 		s.Floor = s.amountOf(spec.Memory)
 	}
@@ -43,6 +49,15 @@ func scaleOf(cache *cachev1alpha1.Memcached) scale {
 		s.Ceiling = s.amountOf(aim.MaxMemory)
 	}
 	return s
+}
+
+// decide goes by the evictions, except that a cache grows to make room for a second copy.
+func (s scale) decide(seen observation) decision.Verdict {
+	v := decision.Decide(s.Policy, s.current(), seen.members)
+	if s.copiesHeld && seen.fit != unknownFit {
+		v.Amount = max(v.Amount, min(max(seen.fit, s.current()+1), s.Ceiling))
+	}
+	return v
 }
 
 func (s scale) current() int64 {

@@ -5,6 +5,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -19,15 +20,18 @@ import (
 func Informers() cache.Options {
 	return cache.Options{
 		DefaultLabelSelector: labels.SelectorFromSet(labels.Set{naming.ManagedByLabel: naming.Operator}),
-		ByObject:             map[client.Object]cache.ByObject{&cachev1alpha1.Memcached{}: {Label: labels.Everything()}},
-		DefaultTransform:     slim,
+		ByObject: map[client.Object]cache.ByObject{
+			&cachev1alpha1.Memcached{}:   {Label: labels.Everything()},
+			&discoveryv1.EndpointSlice{}: {Label: zoneSlices()},
+		},
+		DefaultTransform: slim,
 	}
 }
 
 // slim drops the bulky parts that the operator never reads.
 func slim(item any) (any, error) {
 	if pod, is := item.(*corev1.Pod); is {
-		pod.Spec = corev1.PodSpec{}
+		pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName}
 	}
 	if deployment, is := item.(*appsv1.Deployment); is {
 		// A message about a quota needs only the containers' names and resources.

@@ -26,6 +26,7 @@ import (
 // +kubebuilder:rbac:groups=apps,resources=deployments;controllerrevisions,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=services;secrets;configmaps,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=list;watch
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
@@ -39,6 +40,7 @@ type reconciler struct {
 	sendRecord probe.RecordSender
 	keys       handoverKeys
 	holders    *holders
+	backoffs   backoffs
 	// superseded has, by name, the resourceVersion that a cache had before our last status write.
 	superseded sync.Map
 }
@@ -79,6 +81,7 @@ func (r *reconciler) fetch(ctx context.Context, name client.ObjectKey) (*cachev1
 		// Drop what is kept in memory for it.
 		r.pods.Read(ctx, name, nil, false)
 		r.keys.forget(name)
+		r.backoffs.forget(name)
 		return nil, client.IgnoreNotFound(err)
 	}
 	resource.ApplyAutoscaling(cache)

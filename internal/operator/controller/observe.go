@@ -16,6 +16,7 @@ import (
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/kube/fault"
 	"example.com/memcached-operator/internal/kube/owned"
+	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/rollout"
 )
@@ -34,7 +35,7 @@ func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cac
 	if err != nil {
 		return state, err
 	}
-	state.Members = make([]rollout.Member, max(state.Sharding.MembersNeeded(int(*cache.Spec.Size)), state.Routing.Record.Ordinals()))
+	state.Members = make([]rollout.Member, max(state.Sharding.MembersNeeded(int(*cache.Spec.Size)), resize.Needed(state.Routing.Record)))
 	var (
 		pods        corev1.PodList
 		services    corev1.ServiceList
@@ -65,6 +66,9 @@ func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cac
 	}
 	r.addPods(ctx, &state, pods.Items, false)
 	if err := r.confirmNotBehind(ctx, state); err != nil {
+		return state, err
+	}
+	if err := r.observeMembership(ctx, &state); err != nil {
 		return state, err
 	}
 	state.Routing.Routers.Pods = routerPods(cache, pods.Items)

@@ -39,7 +39,10 @@ func (r *reconciler) actOnPod(ctx context.Context, cache *cachev1alpha1.Memcache
 	case rollout.Fence, rollout.Unlist:
 		pod.Labels[resource.ListedLabel] = "false"
 		err = patch()
-	case rollout.Delete:
+	case rollout.StandBy:
+		pod.Annotations[resource.StandbyAnnotation] = "true"
+		err = patch()
+	case rollout.Delete, rollout.Reschedule:
 		err = r.Client.Delete(ctx, pod, client.Preconditions{UID: &pod.UID})
 	}
 	if client.IgnoreNotFound(err) != nil {

@@ -39,8 +39,8 @@ func observeRouting(ctx context.Context, objects *owned.Set, cache *cachev1alpha
 // writeRecord stores the planned record, on the condition that the ConfigMap is still as it was observed.
 func (r *reconciler) writeRecord(ctx context.Context, objects *owned.Set, observed rollout.State, plan resize.Plan) error {
 	cache := observed.Cache
-	// A commit stays true however old its evidence, and a lost record needs none.
-	if plan.Change != resize.Keep && plan.Change != resize.Commit && observed.Routing.Lost == "" {
+	// A commit stays true however old its evidence, any replica is safe, and a lost record needs none.
+	if !slices.Contains([]resize.Change{resize.Keep, resize.Commit, resize.Replicate}, plan.Change) && observed.Routing.Lost == "" {
 		if err := r.confirmResize(ctx, observed, plan); err != nil {
 			return err
 		}

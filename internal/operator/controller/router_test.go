@@ -187,7 +187,7 @@ func TestLostOrRestoredRecordIsReplaced(t *testing.T) {
 func TestRecordOfALaterOperatorIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	f := ready(t, routed+"size: 1")
-	edit(f, "cache-slots", func(c *corev1.ConfigMap) { c.Data["record"] = `{"format":2}` })
+	edit(f, "cache-slots", func(c *corev1.ConfigMap) { c.Data["record"] = `{"format":3}` })
 
 	assert.Contains(t, f.waitFor(cachev1alpha1.ConditionStalled, cachev1alpha1.ReasonRecordUnreadable), "upgrade the operator")
 	f.assertIdleAfterRestart()

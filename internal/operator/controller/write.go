@@ -25,7 +25,7 @@ import (
 func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rollout.State, plan rollout.Plan) (rollout.State, error) {
 	cache, after := observed.Cache, observed
 	if cache.Spec.Paused {
-		return after, nil
+		return r.heal(ctx, objects, observed, plan.Resize)
 	}
 	after.Members = slices.Clone(observed.Members)
 	var errs []error
@@ -53,7 +53,7 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 	if cache.Spec.Routed() {
 		// Before any pod starts, so that a new cache gives out its slots without waiting for one.
 		if done(r.writeRecord(ctx, objects, observed, plan.Resize)) {
-			after.Routing.Record, after.Routing.Lost = plan.Resize.Record, ""
+			after = r.stored(after, plan.Resize)
 		}
 		runs := plan.Routers
 		if !stored[runs] || !hasKey || !hasLeases {
@@ -82,7 +82,7 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 	}
 
 	published := after.Published()
-	done(applyOrDelete(ctx, objects, resource.Budget(cache, len(published), plan.Stuck(published)),
+	done(applyOrDelete(ctx, objects, resource.Budget(cache, len(published), plan.MayBeDown(published)),
 		&policyv1.PodDisruptionBudget{ObjectMeta: resource.Meta(cache, resource.PolicyName(cache))}))
 	if done(r.removeMembers(ctx, objects, observed, plan)) {
 		after.Surplus = nil

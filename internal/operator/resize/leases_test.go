@@ -222,6 +222,22 @@ func TestDroppedMemberRejoinsAfterItsProbation(t *testing.T) {
 	w.requireSound()
 }
 
+func TestReplacementStandsByRatherThanGiveItsNodeAMajority(t *testing.T) {
+	for size, standby := range map[int][]int{2: {0}, 3: {0}, 4: nil} {
+		w := newWorld(t, size, 1)
+		w.settle()
+		w.kill(0)
+		replacement := w.start(0)
+		replacement.Node, replacement.MayStandBy = "n1", true
+		assert.Equal(t, standby, w.settle().Standby, "size %d", size)
+		assert.Equal(t, standby == nil, w.Record.Has(0), "size %d", size)
+
+		replacement.MayStandBy = false
+		w.settle()
+		w.requireSound()
+	}
+}
+
 func TestProbationDoesNotKeepACacheWithoutMembers(t *testing.T) {
 	w := newWorld(t, 1, 1)
 	w.settle()
@@ -308,7 +324,7 @@ func TestFullCacheIsProtectedAgainOnTheNewPod(t *testing.T) {
 	w.settle()
 	w.items = 1.49
 	w.kill(0)
-	assert.Equal(t, resize.NoRoom, w.settle(w.evictsNothing).Protection.Lack)
+	assert.Equal(t, resize.AwaitsMember, w.settle(w.evictsNothing).Protection.Lack)
 
 	w.start(0)
 	w.settle()

@@ -9,7 +9,7 @@ import (
 // open waits until no relay can be serving under an earlier identity, of whose members and leases this record knows nothing.
 func (p *Plan) open(s State) {
 	p.Awaited = s.first(func(m Member) bool { return m.Unaccounted || !m.follows(s.Record) })
-	if p.Awaited == nil {
+	if p.Awaited == nil && !s.Vanished {
 		next := withCopies(s.Record, s.Copies)
 		next.SilenceSeconds = s.SilenceSeconds
 		p.take(Open, next, true)
@@ -32,25 +32,49 @@ func (p *Plan) amend(s State) {
 
 // join adds the members that are ready to. It waits while a member is failing, since no drop can begin until a join is confirmed.
 func (p *Plan) join(s State) {
-	if s.first(s.ailing) != nil {
-		return
-	}
 	var joining []slots.Member
-	var ordinals []int
 	for _, m := range s.where(s.missing) {
 		candidate, ready := s.candidate(m)
 		switch {
 		case ready:
-			joining, ordinals = append(joining, candidate), append(ordinals, m.Ordinal)
+			joining = append(joining, candidate)
 		case s.Record.Generation == 0 && m.expected():
 			// A new cache starts with all of its members, and not with moves.
 			return
 		}
 	}
+	p.Standby = s.standby(joining)
+	joining = slices.DeleteFunc(joining, func(m slots.Member) bool { return slices.Contains(p.Standby, m.Ordinal) })
 	next, joined := s.Record.Join(joining...)
-	if joined {
-		p.Change, p.Record, p.Joined = Join, next, ordinals
+	if !joined || s.first(s.ailing) != nil {
+		return
 	}
+	p.Change, p.Record = Join, next
+	for _, member := range joining {
+		p.Joined = append(p.Joined, member.Ordinal)
+	}
+}
+
+// standby gives those of the joining members that are better left out for now. Half of the members must confirm a
+// failover, so two on two nodes survive the loss of either, and three on two nodes do not.
+func (s State) standby(joining []slots.Member) (ordinals []int) {
+	if len(s.Record.Members) == 0 {
+		return nil
+	}
+	s.Record, _ = s.Record.Join(joining...)
+	members := s.where(func(m Member) bool { return s.Record.Has(m.Ordinal) })
+	// With one copy a zone's loss is too rare to give up a member's memory for. With two, that member would add no room.
+	where := s.nodes(members)
+	if s.Record.Copies == 2 {
+		where = s.domains(members)
+	}
+	crowded, crowd := where.largest()
+	for _, member := range joining {
+		if 2*crowd > len(members) && where[member.Ordinal] == crowded && s.Members[member.Ordinal].pod(s.Record).MayStandBy {
+			ordinals = append(ordinals, member.Ordinal)
+		}
+	}
+	return ordinals
 }
 
 // candidate gives the relay that may join for a member. It must have this very record, for one that has missed

@@ -52,6 +52,8 @@ type Plan struct {
 	Abandoned int
 	// Joined are the members that Join adds, and Late the replicas that Replicate takes out for being late.
 	Joined, Late []int
+	// Standby are the members that do not join, because their pod's node or zone would then have most of the members.
+	Standby []int
 	// Remove are surplus members whose objects go now: they have left the record or, under format 1, are dead and cannot until their pods have gone.
 	Remove []int
 	// Awaited is the member that the next step waits for, if there is one.
@@ -144,7 +146,7 @@ func (p *Plan) moveSlots(s State) {
 			p.balance(Start, size)
 		}
 	default:
-		p.Awaited = s.first(func(m Member) bool { return s.takesPart(m) && !m.serves(s.Record) })
+		p.Awaited = s.first(func(m Member) bool { return s.takesPart(m) && !m.servesItsSlots(s.Record) })
 	}
 	if p.Change == Keep && p.Awaited == nil {
 		p.Awaited = s.first(s.missing)

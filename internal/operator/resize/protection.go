@@ -6,18 +6,20 @@ import "example.com/memcached-operator/internal/contract/slots"
 type Lack uint8
 
 const (
-	// Filling means that replicas are being named or filled.
-	Filling Lack = iota
+	// NotAsked is for a cache of one copy.
+	NotAsked Lack = iota
 	// None means that every slot has its second copy.
 	None
-	// NotAsked is for a cache of one copy.
-	NotAsked
+	// Filling means that replicas are being named or filled.
+	Filling
 	// Migrating means that the record has yet to get to format 2.
 	Migrating
 	// Held means that the items would not fit twice.
 	Held
 	// MemberDown means that a member is failing, or being dropped.
 	MemberDown
+	// AwaitsMember means that the survivors cannot hold a second copy, and that a member is missing.
+	AwaitsMember
 	// NoRoom means that the members which could take the replicas would have to evict.
 	NoRoom
 	// OneNode means that all members share a node.
@@ -41,8 +43,10 @@ type Protection struct {
 	LagSeconds float64
 }
 
-// Imminent says that the cache is about to be protected, with no help and no new pod.
-func (p Protection) Imminent() bool { return p.Lack == Filling }
+// Pending says that the cache is not protected, and should come to be with no help.
+func (p Protection) Pending() bool {
+	return p.Lack == Filling || p.Lack == MemberDown || p.Lack == AwaitsMember || p.Lack == Late
+}
 
 // protection adds what the record and the reports show to what the plan's steps have found.
 func (s State) protection(p Protection) Protection {
@@ -68,10 +72,14 @@ func (s State) protection(p Protection) Protection {
 		p.Lack = Migrating
 	case p.Held != nil:
 		p.Lack = Held
-	case !s.Record.Orphaned().Empty() || s.first(s.ailing) != nil, p.Lack == OneNode && s.first(s.missing) != nil:
+	case !s.Record.Orphaned().Empty() || s.first(s.ailing) != nil:
 		p.Lack = MemberDown
+	case (p.Lack == OneNode || p.Lack == NoRoom) && s.first(s.missing) != nil:
+		p.Lack = AwaitsMember
 	case p.Lack != OneNode && s.first(func(m Member) bool { return m.BackingOff }) != nil:
 		p.Lack = Late
+	case p.Lack == NotAsked:
+		p.Lack = Filling
 	}
 	return p
 }

@@ -26,6 +26,8 @@ type State struct {
 	SilenceSeconds int
 	// Legacy says that the cache has, or may yet get, a pod of release 0.2.0, which reads only format 1.
 	Legacy bool
+	// Vanished says that some pod was deleted by force so lately that it may still run.
+	Vanished bool
 	// MayEvict lets a change go on although the items do not fit.
 	MayEvict bool
 	// FailingFor is how long each plan has been Failing.
@@ -62,6 +64,8 @@ type Pod struct {
 	Address     netip.Addr
 	Node, Zone  string
 	Terminating bool
+	// MayStandBy says that it replaces a pod on a lost node, which may yet come back and be a better place for it.
+	MayStandBy bool
 }
 
 // latest gives the newest report, under the record's identity, of the relay that the record means by this member, or the zero value.
@@ -93,8 +97,13 @@ func (m Member) follows(record slots.Record) bool {
 
 // serves says that the member has this very record, and serves the slots that it has in it.
 func (m Member) serves(record slots.Record) bool {
+	return m.latest(record).Epoch == record.Epoch && m.servesItsSlots(record)
+}
+
+// servesItsSlots is true too of a member that has yet to hear of a change which is nothing to its clients.
+func (m Member) servesItsSlots(record slots.Record) bool {
 	r := m.latest(record)
-	return r.Epoch == record.Epoch && r.Serving == record.Owned(m.Ordinal)
+	return r.Epoch > 0 && r.Serving == record.Owned(m.Ordinal)
 }
 
 // dead says that the member has no items left to move, or none that are worth a longer wait.

@@ -7,10 +7,10 @@ import (
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 )
 
-// Budget lets one published member go beyond those that are stuck, or is nil if the cache
+// Budget lets so many of the published members be down, or is nil if the cache
 // has none. It counts with minAvailable because maxUnavailable overlooks a
 // member that has no pod.
-func Budget(cache *cachev1alpha1.Memcached, published, stuck int) *policyv1.PodDisruptionBudget {
+func Budget(cache *cachev1alpha1.Memcached, published, down int) *policyv1.PodDisruptionBudget {
 	if published < 2 || !*cache.Spec.DisruptionBudget.Enabled {
 		return nil
 	}
@@ -18,7 +18,7 @@ func Budget(cache *cachev1alpha1.Memcached, published, stuck int) *policyv1.PodD
 		ObjectMeta: Meta(cache, PolicyName(cache)),
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			Selector:                   podSelector(cache),
-			MinAvailable:               new(intstr.FromInt(max(0, published-1-stuck))),
+			MinAvailable:               new(intstr.FromInt(max(0, published-down))),
 			UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
 		},
 	}

@@ -137,7 +137,7 @@ func TestBudgetLetsOneMemberGoBeyondTheStuck(t *testing.T) {
 	assert.Nil(t, Budget(cache, 1, 0))
 	assert.Nil(t, Budget(cacheOf(t, "disruptionBudget: {enabled: false}"), 3, 0))
 	for stuck, want := range []int{2, 1, 0, 0} {
-		assert.Equal(t, want, Budget(cache, 3, stuck).Spec.MinAvailable.IntValue())
+		assert.Equal(t, want, Budget(cache, 3, stuck+1).Spec.MinAvailable.IntValue())
 	}
 }
 

@@ -33,6 +33,7 @@ func Deployment(cache *cachev1alpha1.Memcached, member Member) *appsv1.Deploymen
 	meta := MemberMeta(cache, member.Ordinal)
 	template := member.Template.DeepCopy()
 	template.Spec.Hostname = meta.Name
+	fillInOrdinal(&template.Spec, member.Ordinal)
 	template.Labels = merged(template.Labels, memberLabels(cache, member.Ordinal))
 	template.Annotations = merged(template.Annotations, map[string]string{TemplateAnnotation: member.TemplateID})
 	if HandsOver(&template.ObjectMeta) {

@@ -27,6 +27,8 @@ const (
 	NonceAnnotation = "cache.example.com/nonce"
 	// WithdrawnAnnotation on a pod is when its lease was withdrawn.
 	WithdrawnAnnotation = "cache.example.com/permit-withdrawn-at"
+	// StandbyAnnotation is on a pod that has been kept from joining its cache, until a lost node is back.
+	StandbyAnnotation = "cache.example.com/standby"
 	// RetryAnnotation on a Deployment changes when its ReplicaSet should try again to create a pod.
 	RetryAnnotation = "cache.example.com/retry"
 )

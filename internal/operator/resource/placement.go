@@ -3,11 +3,14 @@ package resource
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/naming"
 )
 
 // affinity keeps the pods apart by preference only: a requirement could leave no
@@ -52,6 +55,39 @@ func tolerations(given []corev1.Toleration) []corev1.Toleration {
 		}
 	}
 	return given
+}
+
+// ownOrdinal stands for a member's ordinal in a template, which all members share.
+const ownOrdinal = "own-ordinal"
+
+// otherMembers selects the pods that a member's should keep away from. Behind routers that leaves out its own
+// predecessor, or with a member on each node a handover's new pod would as soon go to another member's.
+func otherMembers(cache *cachev1alpha1.Memcached) *metav1.LabelSelector {
+	pods := podSelector(cache)
+	if cache.Spec.Routed() {
+		pods.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: naming.MemberLabel, Operator: metav1.LabelSelectorOpNotIn, Values: []string{ownOrdinal}}}
+	}
+	return pods
+}
+
+// fillInOrdinal completes the selectors that otherMembers has put into a template.
+func fillInOrdinal(pod *corev1.PodSpec, ordinal int) {
+	var selectors []*metav1.LabelSelector
+	for _, constraint := range pod.TopologySpreadConstraints {
+		selectors = append(selectors, constraint.LabelSelector)
+	}
+	if pod.Affinity != nil && pod.Affinity.PodAntiAffinity != nil {
+		for _, term := range pod.Affinity.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution {
+			selectors = append(selectors, term.PodAffinityTerm.LabelSelector)
+		}
+	}
+	for _, selector := range selectors {
+		for _, rule := range ptr.Deref(selector, metav1.LabelSelector{}).MatchExpressions {
+			if rule.Key == naming.MemberLabel && slices.Equal(rule.Values, []string{ownOrdinal}) {
+				rule.Values[0] = strconv.Itoa(ordinal)
+			}
+		}
+	}
 }
 
 func podSelector(cache *cachev1alpha1.Memcached) *metav1.LabelSelector {

@@ -155,7 +155,7 @@ func TestStoredRecordIsTrustedOnlyWhereItWasWritten(t *testing.T) {
 		assert.Zero(t, record)
 	}
 
-	edit(`"format":1`, `"format":2`)(&stored)
+	edit(`"format":1`, `"format":3`)(&stored)
 	_, _, err = RecordIn(&stored)
 	assert.Equal(t, cachev1alpha1.ReasonRecordUnreadable, fault.Reason(err))
 }

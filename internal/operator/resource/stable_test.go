@@ -23,7 +23,7 @@ func TestCachesWithoutARouterRenderTheSameObjects(t *testing.T) {
 		cache := cacheOf(t, "disruptionBudget: {enabled: true}, "+fields)
 		text, err := json.Marshal([]runtime.Object{
 			Deployment(cache, Member{Ordinal: 1, Template: new(Template(cache, Defaults{}))}), MemberService(cache, 1, false), PeersService(cache, 1),
-			HeadlessService(cache), LeasesService(cache, true), Budget(cache, 2, 0), NetworkPolicy(cache, true, true),
+			HeadlessService(cache), LeasesService(cache, true), Budget(cache, 2, 1), NetworkPolicy(cache, true, true),
 		})
 		require.NoError(t, err)
 		assert.Equal(t, want, fmt.Sprintf("%.8x", sha256.Sum256(text)), fields)

@@ -43,7 +43,7 @@ func Template(cache *cachev1alpha1.Memcached, defaults Defaults) corev1.PodTempl
 	pod := basePod(cache, defaults)
 	pod.Subdomain, pod.InitContainers = headlessName(cache), spec.InitContainers
 	pod.TerminationGracePeriodSeconds = new(graceSeconds(spec))
-	pod.Affinity, pod.TopologySpreadConstraints = affinity(spec.Affinity, podSelector(cache)), spread(spec.TopologySpreadConstraints, podSelector(cache))
+	pod.Affinity, pod.TopologySpreadConstraints = affinity(spec.Affinity, otherMembers(cache)), spread(spec.TopologySpreadConstraints, otherMembers(cache))
 
 	memcached := memcachedContainer(spec, defaults)
 	if spec.Extstore != nil {

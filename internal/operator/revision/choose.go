@@ -176,3 +176,6 @@ func templateID(template *corev1.PodTemplateSpec) (string, error) {
 	text, err := json.Marshal(template)
 	return digest(text), err
 }
+
+// PredatesMembership says that the pods are of release 0.2.0 or earlier, whose relays read only format 1 of the record.
+func (r *Revision) PredatesMembership() bool { return r.Baseline == 0 }

@@ -29,6 +29,10 @@ type Plan struct {
 	// Resize is the record's next step, and Routers the routers' revision, or nil to leave them as they are.
 	Resize  resize.Plan
 	Routers *revision.Revision
+	// Exposed says that the cache is making up for a loss, and should be spared another meanwhile.
+	Exposed bool
+	// permits says that the pods need the Service that renews leases, which routed members do only until their migration ends.
+	permits bool
 	// Wake is when the plan changes by the clock alone, or zero.
 	Wake time.Time
 }
@@ -64,7 +68,7 @@ type MemberPlan struct {
 
 // Decide makes the plan.
 func Decide(s State) Plan {
-	var plan Plan
+	plan := Plan{permits: true}
 	if !s.Hold {
 		plan.Step = Next(s.Members, s.Target, time.Duration(*s.Cache.Spec.MinReadySeconds)*time.Second, s.Now)
 		plan.wakeAt(plan.Until)
@@ -161,7 +165,7 @@ func (p Plan) Relay() bool { return slices.ContainsFunc(p.Keep, (*revision.Revis
 
 // Leases says whether any member needs the Service that renews leases.
 func (p Plan) Leases() bool {
-	return slices.ContainsFunc(p.Members, func(m MemberPlan) bool { return m.Leases })
+	return p.permits && slices.ContainsFunc(p.Members, func(m MemberPlan) bool { return m.Leases })
 }
 
 // Stuck counts those of the given members that the disruption budget leaves out.
@@ -172,6 +176,14 @@ func (p Plan) Stuck(ordinals []int) (count int) {
 		}
 	}
 	return count
+}
+
+// MayBeDown is how many of the given members the disruption budget can do without.
+func (p Plan) MayBeDown(ordinals []int) int {
+	if p.Exposed {
+		return p.Stuck(ordinals)
+	}
+	return p.Stuck(ordinals) + 1
 }
 
 func (p *Plan) wakeAt(t time.Time) {

@@ -33,6 +33,9 @@ const (
 	// Delete removes a pod that has ended. While one is listed, the Deployment controller
 	// does not notice that the last running pod has gone, and Recreate waits for minutes.
 	Delete Verb = "delete"
+	// StandBy marks a pod that is kept out of its cache, and Reschedule deletes it once there may be a better node for it.
+	StandBy    Verb = "mark as a standby"
+	Reschedule Verb = "reschedule"
 )
 
 // A PodAction is one Verb for one pod.

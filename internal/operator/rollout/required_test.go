@@ -25,7 +25,7 @@ func TestRequiredUpdateReplacesNoServingMemberWhileAnOldRouterRuns(t *testing.T)
 	} {
 		s := rollouttest.State("warm2", c.members)
 		s.Cache.Spec.Router = &cachev1alpha1.Router{Enabled: true, Replicas: new(int32(1))}
-		s.Routing.Record = slots.New("cache")
+		s.Routing.Record = slots.Record{Format: slots.FormatOfPermits, Identity: "cache", Epoch: 1}
 		s.Routing.Record.Owners = []slots.Set{s.Routing.Record.Unowned()}
 		s.Required, s.Target.RouterID = c.required, "new"
 		s.Routing.Routers.Pods = rollouttest.State("new", "new: "+c.routers).Members[0].Pods

@@ -6,8 +6,8 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
-	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/kube/podhealth"
@@ -32,6 +32,12 @@ type Routing struct {
 	Routers     Routers
 	// Failovers is the log that is stored beside the record.
 	Failovers failover.Log
+	// Zones has those of the members' pods, where their nodes have one.
+	Zones map[types.UID]string
+	// Backoffs has the members that have been late as replicas, by ordinal.
+	Backoffs map[int]resize.Backoff
+	// VanishedUntil is how long a pod that was deleted by force may run on. It is looked up only for a new record.
+	VanishedUntil time.Time
 }
 
 // Routers are a cache's routers as observed. An object is nil if the cache has none of its own.
@@ -88,46 +94,17 @@ func (s State) forRouters() *revision.Revision {
 	return s.History[at]
 }
 
-// Resize plans the record of a cache with a router.
-func (s State) Resize() resize.Plan {
-	spec := &s.Cache.Spec
-	input := resize.State{
-		Record: s.Routing.Record, Lost: s.Routing.Lost, Identity: s.Routing.Identity, Size: int(*spec.Size),
-		MayEvict: spec.Router.ScaleInPolicy == cachev1alpha1.ScaleInEvict,
-	}
-	if last := s.Cache.Status.Resize; last != nil && last.FailingSince != nil {
-		input.FailingFor = s.Now.Sub(last.FailingSince.Time)
-	}
-	for _, m := range slices.Concat(s.Members, s.Departing) {
-		input.Members = append(input.Members, s.forResize(m))
-	}
-	return resize.Decide(input)
-}
-
-func (s State) forResize(m Member) resize.Member {
-	out := resize.Member{Ordinal: m.Ordinal, Deployed: m.Deployment != nil, HasPods: len(m.Pods) > 0, Stuck: s.stuck(m)}
-	for _, p := range m.Pods {
-		out.Running = out.Running || p.Status.PodIP != ""
-		if p.Report.Slots == nil {
-			continue
-		}
-		out.Reports = append(out.Reports, *p.Report.Slots)
-		// A replacement that cannot start is not waited for: a scale-in may be what makes room for it.
-		out.Steady = out.Steady || out.Deployed && !p.Terminating() && p.refusal() == "" && (m.isCurrent(p) || m.Problem().Reason != "")
-	}
-	return out
-}
-
-// planRouting plans the record and the routers, and holds the rollout back while slots move, or while the routers go first.
+// planRouting plans the record and the routers, and holds the rollout back while slots move, while the cache is Exposed, or while the routers go first.
 func (p *Plan) planRouting(s State) {
 	p.Resize, p.Routers = s.Resize(), s.forRouters()
+	p.planMembership(s)
 	if p.Resize.Held != nil || s.AwaitsRouters() || p.Resize.Failing || p.Resize.Awaited != nil && slices.ContainsFunc(s.Members, Member.Unconfirmed) {
 		p.wakeAt(s.Now.Add(recheck))
 	}
 	// A member that is down is replaced all the same, since the moves may be waiting for it.
 	// So is any member once they have failed for long and cannot be given up, since a new pod may mend what stops them.
 	stuck := p.Resize.Overdue && p.Resize.Change == resize.Keep
-	waits := p.Resize.Busy() && !stuck || s.AwaitsRouters()
+	waits := (p.Resize.Busy() || p.Exposed) && !stuck || s.AwaitsRouters()
 	if waits && (p.Replace == nil || p.Replace.Up()) {
 		p.Step = Step{}
 	}

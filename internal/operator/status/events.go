@@ -20,7 +20,7 @@ import (
 func Events(cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus) []events.Event {
 	last := cache.Status
 	return slices.Concat(keysMoved(cache, next), ignoredVariables(cache), resized(last, next), crashEvents(cache, next.Crashes),
-		accessChanged(last, next), conditionsChanged(last, next), handedOver(cache, next.Handovers))
+		accessChanged(last, next), conditionsChanged(last, next), protectionChanged(last, next), handedOver(cache, next.Handovers))
 }
 
 func conditionsChanged(last, next cachev1alpha1.MemcachedStatus) (all []events.Event) {
@@ -61,8 +61,11 @@ func handedOver(cache *cachev1alpha1.Memcached, next []cachev1alpha1.Handover) (
 
 // PodFenced tells that a pod has been taken from the names by which its replacement finds it.
 func PodFenced(cache *cachev1alpha1.Memcached, pod string) events.Event {
-	return events.Warning(cachev1alpha1.ReasonPodFenced,
-		"pod "+pod+" is on a lost node and its lease has run out, so its replacement may start empty").About(podReference(cache, pod))
+	outcome := "its replacement may start empty"
+	if cache.Spec.Routed() {
+		outcome = "nothing waits for it any more"
+	}
+	return events.Warning(cachev1alpha1.ReasonPodFenced, "pod "+pod+" is on a lost node and its lease has run out, so "+outcome).About(podReference(cache, pod))
 }
 
 // Replacing tells that a member has been given a new pod, which is an empty one if empty is set.

@@ -41,7 +41,7 @@ func progress(s rollout.State, plan rollout.Plan, err error, status cachev1alpha
 // refusal words why a member takes no writes, if one gives a reason. failed says that it is not merely starting.
 func refusal(s rollout.State) (clause string, failed bool) {
 	for _, m := range s.Members {
-		if why := m.Refusal(); why != "" && !failed && (clause == "" || !m.Starting()) {
+		if why := m.Refusal(); why != "" && s.InRecord(m.Ordinal) && !failed && (clause == "" || !m.Starting()) {
 			clause, failed = fmt.Sprintf("; %s takes no writes: %s", naming.MemberName(s.Cache.Name, m.Ordinal), why), !m.Starting()
 		}
 	}
@@ -60,6 +60,8 @@ func awaited(s rollout.State, plan rollout.Plan) string {
 		return "; " + naming.MemberName(s.Cache.Name, at) + " waits for an old pod to go and make room"
 	case at >= 0:
 		return "; waiting for " + naming.MemberName(s.Cache.Name, at)
+	case plan.Exposed:
+		return "; the next follows when every slot has its second copy"
 	case s.LaxPod() != nil:
 		return "; old pod " + s.LaxPod().Name + " still serves clients that came in under the earlier settings"
 	}

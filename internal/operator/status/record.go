@@ -45,6 +45,9 @@ func slotsObstacle(s rollout.State, next resize.Plan) finding {
 				"Raise %s, raise spec.memory to %dMi or more, or set spec.router.scaleInPolicy to Evict to lose the items that do not fit",
 			next.Record.Ordinals(), *cache.Spec.Size, mebibytesUp(short.UsedBytes), short.RoomBytes>>20, lowered, mebibytesUp(short.NeededBytes)))}
 	}
+	if short := next.Protection.Held; short != nil && !rollingOut {
+		return copiesHeld(cache, *short)
+	}
 	if next.Awaited == nil {
 		return finding{}
 	}
@@ -78,9 +81,13 @@ func RecordEvents(before rollout.State, plan resize.Plan) []events.Event {
 	case plan.Change == resize.GiveUp:
 		return []events.Event{events.Warning(cachev1alpha1.ReasonMovesGivenUp, fmt.Sprintf(
 			"%d slots have failed to move for %s, so they go to their new members without their items: %s", was.Moving().Len(), resize.GiveUpAfter, troubleOf(before)))}
-	case len(was.Moves) == 0 && len(plan.Record.Moves) > 0:
+	case plan.Change == resize.Join:
+		return rejoined(before, plan.Joined)
+	case plan.Change == resize.EndPermits:
+		return []events.Event{events.Normal(cachev1alpha1.ReasonMigrated, "the members have leases from each other, so a failed one's keys go to the others within seconds")}
+	case len(was.Moves) == 0 && len(plan.Record.Moves) > 0 && resize.Destination(plan.Record) != int(spreadOver(before)):
 		return []events.Event{events.Normal(cachev1alpha1.ReasonResizeStarted, fmt.Sprintf(
-			"resizing from %d to %d members: %d of %d slots move", was.Ordinals(), resize.Destination(plan.Record), plan.Record.Moving().Len(), slots.Count))}
+			"resizing from %d to %d members: %d of %d slots move", spreadOver(before), resize.Destination(plan.Record), plan.Record.Moving().Len(), slots.Count))}
 	}
 	return nil
 }

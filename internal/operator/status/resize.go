@@ -24,6 +24,8 @@ type routing struct {
 	resize *cachev1alpha1.Resize
 	// obstacle and pending have no reason unless the slots need a person, or more time.
 	obstacle, pending finding
+	// plan is the record's next step.
+	plan resize.Plan
 }
 
 func routingOf(s rollout.State) (r routing) {
@@ -31,26 +33,50 @@ func routingOf(s rollout.State) (r routing) {
 		return r
 	}
 	record, next := s.Routing.Record, s.Resize()
-	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: int32(record.Ordinals())}
+	r.plan = next
+	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: spreadOver(s)}
 	r.router.Replicas = resource.WantedRouters(s.Cache, s.Routing.Routers.Deployment)
-	if last := s.Cache.Status.Router; last != nil && last.Size > 0 && record.Ordinals() > 0 && (resize.Plan{Record: record}).Busy() {
-		r.router.Size = last.Size
-	}
+	addProtection(r.router, s, next.Protection)
 	r.resize = resizeOf(s, r.router.Size)
 	if r.resize != nil && next.Failing {
 		r.resize.FailingSince = cmp.Or(ptr.Deref(s.Cache.Status.Resize, cachev1alpha1.Resize{}).FailingSince, new(metav1.NewTime(s.Now)))
 	}
 	r.obstacle = slotsObstacle(s, next)
 
+	away := awayMember(s, r.router.Size)
 	switch {
+	case !record.Orphaned().Empty():
+		r.pending = failingOver(s)
 	case !record.Unowned().Empty() || next.Change == resize.Replace:
 		r.pending = finding{cachev1alpha1.ReasonAssigningSlots, fmt.Sprintf("%d of %d slots have no member%s", next.Record.Unowned().Len(), slots.Count, waitsFor(s, next))}
+	case away != nil:
+		r.pending = rejoining(s, next, *away)
+	case r.resize != nil && r.resize.From == r.resize.To:
+		r.pending = finding{cachev1alpha1.ReasonRejoining, "evening out the members" + moving(s, r.resize) + waitsFor(s, next)}
 	case r.resize != nil:
-		r.pending = finding{cachev1alpha1.ReasonResizing, resizing(s, r.resize) + waitsFor(s, next)}
-	case (next.Awaited != nil || next.Change != resize.Keep) && s.Done():
+		r.pending = finding{cachev1alpha1.ReasonResizing, fmt.Sprintf("resizing from %d to %d members", r.resize.From, r.resize.To) + moving(s, r.resize) + waitsFor(s, next)}
+	case !s.Done():
+	case record.Permits || next.Change == resize.Upgrade:
+		r.pending = finding{cachev1alpha1.ReasonMigrating, "the members are changing over to leases from each other" + waitsFor(s, next)}
+	case next.Awaited != nil || record.FailingOver() || !slices.Contains([]resize.Change{resize.Keep, resize.Amend, resize.Replicate}, next.Change):
 		r.pending = finding{cachev1alpha1.ReasonAssigningSlots, "not every member serves its slots yet" + waitsFor(s, next)}
+	case next.Protection.Lack == resize.Filling:
+		r.pending = filling(next.Protection)
 	}
 	return r
+}
+
+// spreadOver is the size that the last resize ended with. Neither moves nor a member that is only away change it.
+func spreadOver(s rollout.State) int32 {
+	record, size := s.Routing.Record, int32(s.Routing.Record.Ordinals())
+	last := ptr.Deref(s.Cache.Status.Router, cachev1alpha1.RouterStatus{}).Size
+	switch {
+	case last == 0, size == 0 && record.Generation == 0:
+		return size
+	case (resize.Plan{Record: record}).Busy(), size < min(last, *s.Cache.Spec.Size):
+		return last
+	}
+	return size
 }
 
 // resizeOf gives the resize that is due or under way, or nil. from is the size that the last one ended with.
@@ -78,8 +104,8 @@ func resizeOf(s rollout.State, from int32) *cachev1alpha1.Resize {
 	return current
 }
 
-func resizing(s rollout.State, r *cachev1alpha1.Resize) string {
-	message := fmt.Sprintf("resizing from %d to %d members", r.From, r.To)
+// moving words how far the moves have come.
+func moving(s rollout.State, r *cachev1alpha1.Resize) (message string) {
 	if r.Slots > 0 {
 		message += fmt.Sprintf(": %d of %d slots have moved", r.MovedSlots, r.Slots)
 	}

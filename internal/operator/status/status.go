@@ -50,7 +50,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 		}
 	}
 	for _, m := range s.Members {
-		if m.Writable() && m.Service != nil {
+		if m.Writable() && m.Service != nil && s.InRecord(m.Ordinal) {
 			status.ReadyMembers++
 		}
 		if m.TemplateID() == s.Target.ID {
@@ -69,6 +69,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 	available, offer := update(s)
 	c.set(cachev1alpha1.ConditionUpdateAvailable, available, offer)
 	c.setAccess(s)
+	c.setProtected(s, routed.plan.Protection)
 	if s.Certificate != nil {
 		valid, f := certificate(s)
 		c.set(cachev1alpha1.ConditionCertificateValid, valid, f)
