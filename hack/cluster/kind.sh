@@ -134,6 +134,13 @@ provider_exec() {
   exec "$@"
 }
 
+# fault_node nodeN freeze|thaw. kind gives its first worker no number.
+fault_node() {
+  local worker=$CLUSTER_NAME-worker${1#node} action=pause
+  [ "$2" = freeze ] || action=unpause
+  "$(engine)" "$action" "${worker%1}" >/dev/null
+}
+
 provider_load_archive() { kind load image-archive "$2"; }
 
 # Through an archive, because `kind load docker-image` does not work with Podman.

@@ -7,13 +7,70 @@ stop() {
   while runs "$@"; do sleep 0.1; done
 }
 
+need_nodes() {
+  local name
+  for name; do [ "$name" = all ] || [ -d "$state/$name" ] || die "there is no $name"; done
+}
+
+# plug BRIDGE NODE... moves nodes to a bridge. Their links stay up, so that packets vanish and neither side is told.
+plug() {
+  inside control ip link show "$1" >/dev/null 2>&1 || inside control ip link add "$1" up type bridge mcast_snooping 0
+  printf "link set %s master $1\n" "${@:2}" | inside control ip -batch -
+}
+
+# The node is cut off first, so that no peer hears its connections end.
+power_off() {
+  local pids link
+  plug "cut-$1" "$1"
+  while pids=$(ip netns pids "$prefix$1"; find "/sys/fs/cgroup/pids/$prefix$1" -name cgroup.procs -exec cat {} + 2>/dev/null || true); [ -n "$pids" ]; do
+    # shellcheck disable=SC2086
+    kill -KILL $pids 2>/dev/null || true
+    sleep 0.1
+  done
+  for link in $(inside "$1" ip -oneline link show type veth | grep -o 'veth[0-9a-f]\{8\}'); do
+    inside "$1" ip link delete "$link" 2>/dev/null || true
+  done
+  inside "$1" conntrack --flush 2>/dev/null
+  rm -rf "${state:?}/$1/run"
+  # The kubelet would wait some seconds for the container of each cgroup that is left.
+  wait_for find /sys/fs/cgroup/*/"$prefix$1" -mindepth 1 -depth -type d -delete
+}
+
+# The rules are on the receiving node, unless that is "all".
+fault_link() {
+  local host=$2 n=${1#node} program rule opened=(--match conntrack --ctdir ORIGINAL)
+  need_nodes "$1" "$2"
+  for program in iptables ip6tables; do
+    case "$1 $2 $program" in
+      all\ *) rule=(PREROUTING --in-interface eth0) ;;
+      *\ all\ *) host=$1 rule=(POSTROUTING --out-interface eth0) ;;
+      *\ iptables) rule=(PREROUTING --source "10.244.$n.0/24,10.200.0.1$n") ;;
+      *) rule=(PREROUTING --source "fd00:244:$n::/64,fd00:200::1$n") ;;
+    esac
+    rule+=(--table mangle --jump DROP --wait)
+    case $3 in
+      drop) inside "$host" "$program" --insert "${rule[@]}" ;;
+      firewall) inside "$host" "$program" --insert "${rule[@]}" "${opened[@]}" ;;
+      restore)
+        inside "$host" "$program" --delete "${rule[@]}" 2>/dev/null || true
+        inside "$host" "$program" --delete "${rule[@]}" "${opened[@]}" 2>/dev/null || true
+        ;;
+    esac
+  done
+}
+
 fault_node() {
-  local pods=/sys/fs/cgroup/freezer/$prefix$1 own
-  [ -d "$pods" ] || die "there is no $1"
+  local pods=/sys/fs/cgroup/freezer/$prefix$1 own names
+  IFS=, read -ra names <<<"$1"
+  need_nodes "${names[@]}"
   case $2 in
-    # Off the bridge and not down, so that packets vanish and neither side is told.
-    cut) inside control ip link set "$1" nomaster ;;
-    join) inside control ip link set "$1" master br0 ;;
+    cut) plug "cut-${names[0]}" "${names[@]}" ;;
+    join) plug br0 "${names[@]}" ;;
+    off) power_off "$1" ;;
+    on)
+      plug br0 "$1"
+      runs "$1" "$1" || boot_node "${1#node}"
+      ;;
     freeze)
       # Its kubelet, containerd and kube-proxy join its pods' cgroup. The kernel still accepts connections for them all.
       mkdir -p "$pods/node"

@@ -189,6 +189,11 @@ syncFrequency: 10s
 volumePluginDir: /var/lib/kubelet/volume-plugins
 END
   write_kubeconfig "$dir/kubeconfig" "$name" "/CN=system:node:$name/O=system:nodes"
+  boot_node "$n"
+}
+
+boot_node() {
+  local n=$1 name=node$1 dir=$state/node$1
   start "$name" "$name" unshare --mount "$here/netns-node" "$dir" --hostname-override "$name" \
     --node-ip "10.200.0.1$n,fd00:200::1$n" --node-labels "topology.kubernetes.io/zone=zone$n"
   start "$name" "$name-proxy" kube-proxy --kubeconfig "$KUBECONFIG" --hostname-override "$name" \

@@ -97,6 +97,15 @@ func TestKindsServicesGetARouteOnlyOnRequestAndUntilTheClusterEnds(t *testing.T)
 	assert.Regexp(t, `(?s)ip route add 10.96.0.0/16 via 172.18.0.2\n.*ip route delete 10.96.0.0/16 via 172.18.0.2\n`, m.calls())
 }
 
+func TestKindsNodeIsFrozenByPausingItsContainer(t *testing.T) {
+	m := withEngine(t, "docker", docker)
+
+	m.run("hack/cluster/ctl up && hack/cluster/ctl node node1 freeze && hack/cluster/ctl node node2 thaw")
+
+	assert.Regexp(t, `(?s)docker pause memcached-operator-worker\n.*docker unpause memcached-operator-worker2\n`, m.calls())
+	assert.Contains(t, m.fail("hack/cluster/ctl node node1 cut"), "only the netns provider")
+}
+
 func TestRegistryHasANamedPortForEachCluster(t *testing.T) {
 	start := func(variables string) (address, calls string) {
 		m := withEngine(t, "docker", docker)
