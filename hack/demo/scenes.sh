@@ -29,7 +29,7 @@ warm_rollout() {
   show patch "${caches[@]}" --type merge --patch '{"spec":{"memory":"128Mi"}}'
   follow_hit_rates
   await_caches "${caches[@]}"
-  stop_hit_rates
+  stop_client
   kubectl get memcached/warm --output 'jsonpath={range .status.handovers[*]}{.member}{" "}{.message}{"\n"}{end}'
   # A small machine needs the room.
   kubectl delete "${caches[@]}" >/dev/null
@@ -49,9 +49,34 @@ resize() {
   kubectl wait memcached/routed --for 'jsonpath={.status.router.size}=5' --timeout 10m >/dev/null
   await_caches "${caches[@]}"
   await_output "sharded now has 5 servers"
-  stop_hit_rates
+  stop_client
   show get "${caches[@]}"
 }
+
+node_dies() {
+  local caches=(memcached/plain memcached/routed) client_options
+  step "Losing a node, with no router and with a router and two copies"
+  create_cache plain 'size: 3'
+  create_cache routed 'size: 3, router: {enabled: true, copies: 2}'
+  await_caches "${caches[@]}"
+  kubectl wait memcached/routed --for condition=Protected --timeout 10m >/dev/null
+  show get pods --output 'custom-columns=POD:.metadata.name,NODE:.spec.nodeName'
+  client_options=(--overrides "{\"spec\": {\"nodeName\": \"$(node_in zone1)\"}}")
+  start_client availability "plain=$(servers_of plain)" "routed=$(servers_of routed)"
+  await_output %
+  echo "\$ hack/cluster/ctl node node2 freeze"
+  frozen=node2
+  "$ctl" node node2 freeze
+  echo "The share of keys that take a write, and of those stored before that are still there:"
+  follow_client
+  await_output "plain takes every write again"
+  stop_client
+  "$ctl" node node2 thaw
+  frozen=''
+  show get events --field-selector reason=FailedOver --output 'custom-columns=MESSAGE:.message'
+}
+
+node_in() { kubectl get nodes --selector "topology.kubernetes.io/zone=$1" --output 'jsonpath={.items[*].metadata.name}'; }
 
 # create_cache NAME FIELDS replaces the cache of an earlier run. The caches stay almost empty, so they request
 # little: with the usual requests, their pods would not fit on kind's one node in an engine that has two cores.
@@ -72,9 +97,10 @@ await_caches() { kubectl wait "$@" --for condition=Ready --timeout 10m >/dev/nul
 
 servers_of() { kubectl get secret "$1-binding" --output 'go-template={{.data.servers | base64decode}}'; }
 
+# start_client ARG... also gives kubectl the caller's client_options, if it has any.
 start_client() {
   kubectl delete pod demo-client --ignore-not-found >/dev/null
-  kubectl run demo-client --image "$client" --restart Never -- "$@" >/dev/null
+  kubectl run demo-client --image "$client" --restart Never ${client_options[@]+"${client_options[@]}"} -- "$@" >/dev/null
   deadline=$((SECONDS + 300))
 }
 
@@ -102,11 +128,15 @@ start_hit_rates() {
 
 follow_hit_rates() {
   echo "The hit rate of keys that were stored once, before the change:"
+  follow_client
+}
+
+follow_client() {
   "$ctl" kubectl logs demo-client --follow &
   background=$!
 }
 
-stop_hit_rates() {
+stop_client() {
   # A few more rows show where the rates have settled.
   sleep 4
   ! [[ $(client_phase) =~ Succeeded|Failed ]] || die "the client failed"

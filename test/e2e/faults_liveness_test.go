@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,9 +20,8 @@ func TestFaultHungMemcachedIsRestartedInItsPod(t *testing.T) {
 			e := harness.New(t)
 			servers := filledCache(e, spec)
 			pod := e.WaitMember("cache", 0)
-			memcached := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)[0]
 
-			e.Run("hack/cluster/ctl", "hang", strings.TrimPrefix(memcached.ContainerID, "containerd://"))
+			hang(e, *pod, "memcached")
 			assert.Contains(t, waitEvents(t, e, cachev1alpha1.ReasonContainerExited, 1)[0], "container memcached of pod "+pod.Name+" was killed")
 
 			e.Eventually("the Service to lead to the new memcached", func(c *assert.CollectT) {

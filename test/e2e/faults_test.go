@@ -3,11 +3,9 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -28,29 +26,8 @@ import (
 
 // The deadlines in these tests are the manual's. They are made of timeouts, and not of the machine's speed.
 
-const safeNode, doomedNode = "node1", "node2"
-
-// cause runs a command of hack/cluster/ctl. Its result undoes that with another last word, as the end of the test does.
-func cause(t *testing.T, e *harness.Env, command, undoneBy string) (undo func()) {
-	words := strings.Fields(command)
-	undo = sync.OnceFunc(func() { e.Run("hack/cluster/ctl", append(slices.Clone(words[:len(words)-1]), undoneBy)...) })
-	t.Cleanup(undo)
-	e.Run("hack/cluster/ctl", words...)
-	return undo
-}
-
-// only runs do while new pods can go to one node only.
-func only(e *harness.Env, node string, do func()) {
-	other := map[string]string{safeNode: doomedNode, doomedNode: safeNode}[node]
-	e.Eventually("the node to be ready", func(c *assert.CollectT) {
-		var n corev1.Node
-		require.NoError(c, e.Client.Get(context.Background(), client.ObjectKey{Name: node}, &n))
-		assert.Empty(c, n.Spec.Taints)
-	})
-	e.Kubectl("cordon", other)
-	defer e.Kubectl("uncordon", other)
-	do()
-}
+// The tests' own commands reach Services through safeNode.
+const safeNode, doomedNode, spareNode = "node1", "node2", "node3"
 
 // doomed runs the caches on one node, and the operator and the clients on the other.
 func doomed(t *testing.T, caches map[string]cachev1alpha1.MemcachedSpec) *harness.Env {
@@ -203,12 +180,6 @@ func TestFaultShortCutCostsNoKey(t *testing.T) {
 	assert.Empty(t, observationOf(t, "cache", witness).Wrong)
 }
 
-// lasts lets a fault go on for some time.
-func lasts(e *harness.Env, length time.Duration) {
-	end := time.Now().Add(length)
-	e.Eventually("the fault to have lasted", func(c *assert.CollectT) { assert.True(c, time.Now().After(end)) })
-}
-
 func TestFaultOutageOfDNSTheAPIServerOrTheOperatorStopsNoMember(t *testing.T) {
 	// Past both the lease, and the time after which a relay with none gives up its items.
 	const length = time.Minute
@@ -231,35 +202,43 @@ func TestFaultOutageOfDNSTheAPIServerOrTheOperatorStopsNoMember(t *testing.T) {
 	startOperator()
 	assertUndisturbedTraffic(t, application())
 
-	assertUndisturbedTraffic(t, trafficWithoutAPIServer(t, e, length, "traffic "+e.WaitReady("cache").Status.Endpoints[0]))
+	application = detachedTraffic(t, e, "traffic", e.WaitReady("cache").Status.Endpoints[0])
+	startAPIServer := stopAPIServer(t, e)
+	lasts(e, length)
+	startAPIServer()
+	assertUndisturbedTraffic(t, application())
 	e.StopOperator()() // It lost its Lease, and may be backing off.
 }
 
-// trafficWithoutAPIServer runs a command of the cache client through an outage. The client's
-// usual tunnel goes through the API server, so this one runs on its own, until a file appears.
-func trafficWithoutAPIServer(t *testing.T, e *harness.Env, length time.Duration, command string) traffic.Report {
-	e.ClientPod().Run("sh", "-c", "(until [ -e /tmp/stop ]; do sleep 1; done | "+harness.CacheClient+" "+command+") >/tmp/report 2>&1 &")
+// detachedTraffic is startTraffic for an outage of the API server, through which the client's usual tunnel goes.
+// This client runs on its own, until a file appears.
+func detachedTraffic(t *testing.T, e *harness.Env, command, server string) func() traffic.Report {
+	file := "/tmp/report-" + server
+	e.ClientPod().Run("sh", "-c", `(until [ -e "$0.stop" ]; do sleep 1; done | "$@") >"$0" 2>&1 &`, file, harness.CacheClient, command, server)
 	waitReport := func(lines int) (report []string) {
 		e.Eventually("the client", func(c *assert.CollectT) {
-			text, _ := e.ClientPod().Try("cat", "/tmp/report")
+			text, _ := e.ClientPod().Try("cat", file)
 			report = slices.Collect(strings.Lines(text))
 			assert.Len(c, report, lines)
 		})
 		return report
 	}
 	waitReport(1)
-	startAPIServer := cause(t, e, "api-server stop", "start")
+	return func() (report traffic.Report) {
+		e.Eventually("the client to be told to stop", func(c *assert.CollectT) {
+			_, err := e.ClientPod().Try("touch", file+".stop")
+			assert.NoError(c, err)
+		})
+		require.NoError(t, json.Unmarshal([]byte(waitReport(2)[1]), &report))
+		return report
+	}
+}
+
+func stopAPIServer(t *testing.T, e *harness.Env) (start func()) {
+	start = cause(t, e, "api-server stop", "start")
 	_, err := e.TryKubectl("get", "pods")
 	require.Error(t, err, "the API server still answers")
-	lasts(e, length)
-	startAPIServer()
-	e.Eventually("the client to be told to stop", func(c *assert.CollectT) {
-		_, err := e.ClientPod().Try("touch", "/tmp/stop")
-		assert.NoError(c, err)
-	})
-	var report traffic.Report
-	require.NoError(t, json.Unmarshal([]byte(waitReport(2)[1]), &report))
-	return report
+	return start
 }
 
 func assertUndisturbedTraffic(t *testing.T, report traffic.Report) {
@@ -300,11 +279,6 @@ func TestFaultDNSKeepsOneAddressForEachHostname(t *testing.T) {
 	}
 }
 
-func hangMemcached(e *harness.Env, pod corev1.Pod) {
-	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
-	e.Run("hack/cluster/ctl", "hang", strings.TrimPrefix(statuses[0].ContainerID, "containerd://"))
-}
-
 // replacedSoon requires another pod to take the member's writes within 30 seconds of a change.
 func replacedSoon(t *testing.T, e *harness.Env, name string, change func()) {
 	old, began := e.PodNames(name), time.Now()
@@ -328,13 +302,13 @@ func TestFaultHungMemcachedIsReportedAndReplacedSoon(t *testing.T) {
 
 	pod := e.Pods("deleted")[0]
 	replacedSoon(t, e, "deleted", func() {
-		hangMemcached(e, pod)
+		hang(e, pod, "memcached")
 		e.Delete(&pod)
 	})
 
 	for name, why := range map[string]string{"cold": "has stopped answering", "warm": "memcached does not answer"} {
 		pod, began := e.Pods(name)[0], time.Now()
-		hangMemcached(e, pod)
+		hang(e, pod, "memcached")
 		waitNotWritable(t, e, name, began, why)
 		replacedSoon(t, e, name, func() { e.Delete(&pod) })
 	}

@@ -13,9 +13,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/test/harness"
 )
 
@@ -57,6 +59,8 @@ func TestFaultFreeUpgradeFromTheRelease(t *testing.T) {
 		return pods
 	}
 	plainPods, released := e.PodNames("plain"), assertRelays(releasedImage)
+	first := recordOf(t, e)
+	require.Equal(t, slots.FormatOfPermits, first.Format)
 
 	upgrade()
 
@@ -81,6 +85,17 @@ func TestFaultFreeUpgradeFromTheRelease(t *testing.T) {
 	for i, pod := range assertRelays(os.Getenv("IMG")) {
 		assert.Equal(t, updated[i].Name, pod.Name, "taking the policy restarts nothing")
 	}
+
+	migrated := waitSettled(e, "cache")
+	assert.Equal(t, slots.Format, migrated.Format)
+	assert.Equal(t, first.Identity, migrated.Identity)
+	assert.Equal(t, first.Owners, migrated.Owners)
+	e.Eventually("the Service of the permits to go", func(c *assert.CollectT) {
+		assert.True(c, apierrors.IsNotFound(e.Client.Get(t.Context(), e.Key("cache-permits"), &corev1.Service{})))
+	})
+	operators := e.OperatorPods()
+	require.Len(t, operators, harness.OperatorReplicas)
+	assert.NotEqual(t, operators[0].Spec.NodeName, operators[1].Spec.NodeName)
 
 	assertNothingLost(t, warm())
 	assertNothingLost(t, routed())

@@ -101,6 +101,33 @@ func TestOperatorRestartsUnderAnArbitraryUserAndWritesNothing(t *testing.T) {
 	assert.Empty(t, writes()[len(before):])
 }
 
+func TestOperatorsPodsTakeTwoNodesAndMakeDoWithOne(t *testing.T) {
+	e := harness.NewAlone(t)
+	operator := func(args ...string) {
+		e.Run("kubectl", append(args, "--namespace", harness.OperatorNamespace, "deployment/"+harness.OperatorName)...)
+	}
+	restart := func() (nodes []string) {
+		operator("rollout", "restart")
+		operator("rollout", "status", "--timeout", harness.Timeout.String())
+		e.ScaleOperator(harness.OperatorReplicas)
+		for _, pod := range e.OperatorPods() {
+			nodes = append(nodes, pod.Spec.NodeName)
+		}
+		return nodes
+	}
+	sole := e.OperatorPods()[0].Spec.NodeName
+
+	only(e, sole, func() {
+		assert.Equal(t, []string{sole, sole}, restart())
+		e.Kubectl("drain", sole, "--pod-selector", "control-plane=controller-manager", "--timeout", "1m")
+		e.Kubectl("uncordon", sole)
+		e.ScaleOperator(harness.OperatorReplicas)
+	})
+
+	nodes := restart()
+	assert.NotEqual(t, nodes[0], nodes[1])
+}
+
 func TestOperatorMetricsNeedTheReaderRole(t *testing.T) {
 	e := harness.New(t)
 	for _, name := range []string{"reader", "stranger"} {

@@ -4,13 +4,8 @@ package e2e
 
 import (
 	"io"
-	"maps"
-	"slices"
-	"strconv"
 	"testing"
-	"time"
 
-	"github.com/bradfitz/gomemcache/memcache"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -104,79 +99,6 @@ func TestFaultRouterResizesDuringARollout(t *testing.T) {
 		}
 	}
 	assertNothingFelt(t, application())
-}
-
-func TestFaultRouterServesOnWithoutTheOperatorAndTheAPIServer(t *testing.T) {
-	e := harness.NewAlone(t)
-	e.CreateCache("cache", routedSpec(2))
-	address := waitAddress(t, e)
-	application := mixedTraffic(t, e, address)
-	e.StopOperator()
-
-	// Neither a member's new pod nor a new router needs the operator.
-	member := e.Pods("cache")[0]
-	e.Delete(&member)
-	waitReplaced(e, []corev1.Pod{member})
-	assertNothingFelt(t, application())
-	e.Store(address)
-	for _, router := range routerPods(t, e) {
-		e.Delete(&router)
-		e.WaitGone(&router)
-	}
-	assert.Equal(t, []int{harness.Keys}, e.Hits(address))
-
-	assertNothingFelt(t, trafficWithoutAPIServer(t, e, time.Minute, "traffic-mixed "+address))
-}
-
-func TestFaultRouterLosesOnlyADeadMembersKeys(t *testing.T) {
-	e := harness.NewAlone(t)
-	only(e, safeNode, func() {
-		e.StopOperator()()
-		e.ClientPod()
-		e.CreateCache("cache", routedSpec(1))
-		e.WaitReady("cache")
-	})
-	only(e, doomedNode, func() {
-		scale(e, 2)
-		waitSize(e, 2)
-	})
-	address, record, old := waitAddress(t, e), recordOf(t, e), e.Pods("cache")[1]
-	e.ClientPod().Run(harness.CacheClient, "store", strconv.Itoa(placedKeys), address)
-	application, onlooker := mixedTraffic(t, e, address), newVisitor(t, e).enter(address)
-	living := slices.DeleteFunc(placedKeyNames(), func(key string) bool { return ownerOf(record, key) == 1 })
-	assertOnlyTheLivingHit := func() {
-		items, err := onlooker.GetMulti(placedKeyNames())
-		require.NoError(t, err)
-		assert.ElementsMatch(t, living, slices.Collect(maps.Keys(items)))
-	}
-
-	heal := cause(t, e, "node "+doomedNode+" cut", "join")
-	for _, router := range routerPods(t, e) {
-		waitMetric(e, &router, relayPort, `memcached_router_slots{state="unserved"} 512`)
-	}
-	// If each request waited for the member, even for a second, these would take minutes.
-	began, refused := time.Now(), 0
-	for _, key := range placedKeyNames()[:200] {
-		if !slices.Contains(living, key) {
-			_, err := onlooker.Get(key)
-			require.ErrorIs(t, err, memcache.ErrCacheMiss)
-			refused++
-		}
-	}
-	assert.Less(t, time.Since(began), 20*time.Second)
-	t.Logf("%d reads of the dead member's keys missed in %v", refused, time.Since(began))
-	assertOnlyTheLivingHit()
-	dead := placedKeyNames()[slices.IndexFunc(placedKeyNames(), func(key string) bool { return ownerOf(record, key) == 1 })]
-	assert.Contains(t, e.ClientPod().Run(harness.CacheClient, "ask", address, "delete "+dead), "SERVER_ERROR")
-
-	e.Eventually("the member's next pod", func(c *assert.CollectT) { assert.NotContains(c, e.PodNames("cache"), old.Name) })
-	e.WaitReady("cache")
-	heal()
-	e.WaitGone(&old)
-
-	assertOnlyTheLivingHit()
-	onlooker.put(t, dead, "back")
-	assert.Empty(t, application().Wrong)
 }
 
 func TestFaultRouterStartsEmptyFromALostOrRestoredRecord(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -98,8 +99,12 @@ func placedKeyNames() (keys []string) {
 
 func recordOf(t *testing.T, e *harness.Env) slots.Record {
 	t.Helper()
+	return recordOfCache(t, e, "cache")
+}
+
+func recordOfCache(t require.TestingT, e *harness.Env, name string) slots.Record {
 	var stored corev1.ConfigMap
-	e.Get("cache-slots", &stored)
+	require.NoError(t, e.Client.Get(context.Background(), e.Key(name+"-slots"), &stored))
 	record, err := slots.Parse([]byte(stored.Data["record"]))
 	require.NoError(t, err)
 	return record
@@ -196,7 +201,7 @@ func TestRouterKeepsEveryKeyThroughResizesARolloutAndADeletion(t *testing.T) {
 	waitReplaced(e, []corev1.Pod{deleted})
 	e.WaitReady("cache")
 
-	assert.Equal(t, placed.record, placementOf(t, e, onlooker).record)
+	assert.Equal(t, placed.record.Terms, placementOf(t, e, onlooker).record.Terms, "a handover moves no slot")
 	assertNothingFelt(t, application())
 	for name, application := range stock {
 		felt := application()

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/memcached-operator/test/harness/traffic"
 )
 
 const usage = `usage: cacheclient COMMAND
@@ -25,6 +27,10 @@ const usage = `usage: cacheclient COMMAND
   traffic-srv NAME N  the same, finding N servers as Loki does
   traffic-mixed SERVER
                       the same, through one address, in the text, meta and binary protocols
+  traffic-light SERVER
+                      the same, with fewer requests
+  stopwatch JSON      time the writes to each member through a router, and print all so far for each line of input
+  skewed SERVER       fill a small cache with a skewed load; print its hit rate at a line of input, and again, with no writes, at the next
   neighbour SERVER    send odd requests until standard input ends, then print on how many connections
   witness SERVER NAME write through SERVER, and check what every way to that member and its SRV NAME returns
   multiget N SERVER   store N keys, and print how many one get returns
@@ -33,6 +39,8 @@ const usage = `usage: cacheclient COMMAND
                       fill a cache while reading a hot set; or write more, and print the hot set's share that is left
   hit-rates LABEL=SERVER,SERVER...|LABEL=SRV_NAME/N...
                       store keys in each cache, and print their hit rates side by side for ever
+  availability LABEL=SERVER,SERVER...
+                      the same, with the share of keys that take a write
   scrape URL [TOKEN]  print the HTTP status and the body, trusting any certificate`
 
 const timeout = time.Minute
@@ -77,7 +85,13 @@ func run(args []string) error {
 	case "traffic-srv":
 		return trafficToSRV(args[1], args[2:])
 	case "traffic-mixed":
-		return mixedTraffic(args[1])
+		return mixedTraffic(args[1], traffic.UsualPace)
+	case "traffic-light":
+		return mixedTraffic(args[1], traffic.LightPace)
+	case "stopwatch":
+		return stopwatch(args[1])
+	case "skewed":
+		return skewed(args[1])
 	case "neighbour":
 		return neighbour(args[1])
 	case "witness":
@@ -90,6 +104,8 @@ func run(args []string) error {
 		return hotSet(args[1], strings.Join(args[2:], " "))
 	case "hit-rates":
 		return compareHitRates(args[1:])
+	case "availability":
+		return compareAvailability(args[1:])
 	case "scrape":
 		return scrape(args[1], args[2:])
 	}

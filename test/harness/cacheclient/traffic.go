@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/memcached-operator/test/harness/traffic"
 )
@@ -26,12 +27,12 @@ func untilInputEnds() context.Context {
 var textUsers = []traffic.Protocol{traffic.Text, traffic.Text, traffic.Noreply}
 
 func trafficToList(names []string) error {
-	return runTraffic("list", func() (*traffic.Servers, error) { return traffic.List(names) }, textUsers)
+	return runTraffic("list", func() (*traffic.Servers, error) { return traffic.List(names) }, traffic.UsualPace, textUsers)
 }
 
 // mixedTraffic has keys of its own at each run, since several may share a cache.
-func mixedTraffic(server string) error {
-	return runTraffic(rand.Text(), func() (*traffic.Servers, error) { return traffic.List([]string{server}) },
+func mixedTraffic(server string, pace time.Duration) error {
+	return runTraffic(rand.Text(), func() (*traffic.Servers, error) { return traffic.List([]string{server}) }, pace,
 		[]traffic.Protocol{traffic.Text, traffic.Meta, traffic.Binary, traffic.Noreply})
 }
 
@@ -40,15 +41,15 @@ func trafficToSRV(name string, rest []string) error {
 	if err != nil {
 		return errors.New(usage)
 	}
-	return runTraffic("srv", func() (*traffic.Servers, error) { return traffic.Discover(context.Background(), name, members) }, textUsers)
+	return runTraffic("srv", func() (*traffic.Servers, error) { return traffic.Discover(context.Background(), name, members) }, traffic.UsualPace, textUsers)
 }
 
-func runTraffic(prefix string, find func() (*traffic.Servers, error), users []traffic.Protocol) error {
+func runTraffic(prefix string, find func() (*traffic.Servers, error), pace time.Duration, users []traffic.Protocol) error {
 	servers, err := reach(find)
 	if err != nil {
 		return err
 	}
-	report, err := traffic.Run(untilInputEnds(), prefix, servers, func() { fmt.Println("started") }, users...)
+	report, err := traffic.Run(untilInputEnds(), prefix, servers, pace, func() { fmt.Println("started") }, users...)
 	if err != nil {
 		return err
 	}

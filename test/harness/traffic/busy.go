@@ -15,7 +15,6 @@ import (
 
 const (
 	busyKeys = 100
-	pace     = 5 * time.Millisecond
 	// absent is the version of a key that has no value.
 	absent = 0
 )
@@ -45,7 +44,7 @@ func newUser(name string, servers *Servers, protocol Protocol) (*user, error) {
 	return u, nil
 }
 
-func (u *user) run(ctx context.Context) Report {
+func (u *user) run(ctx context.Context, pace time.Duration) Report {
 	for ; ctx.Err() == nil; time.Sleep(pace) {
 		switch i, dice := rand.N(busyKeys), rand.N(10); {
 		case dice < 1:

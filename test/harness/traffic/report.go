@@ -2,10 +2,14 @@
 // gomemcache, and knows what each key should hold.
 package traffic
 
+import "example.com/memcached-operator/internal/contract/slots"
+
 // Report is what the application felt.
 type Report struct {
 	// Resting keys were stored once. Busy ones were used throughout.
 	Resting, Busy Keys
+	// LostSlots has the slots of the resting keys that were lost.
+	LostSlots slots.Set
 	// Reads counts the reads of keys that had a value, and Hits those that got it.
 	Reads, Hits int
 	// Errors counts failed requests, and WorstConnection those of one client with one member.

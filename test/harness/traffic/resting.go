@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/bradfitz/gomemcache/memcache"
+
+	"example.com/memcached-operator/internal/contract/slots"
 )
 
 const (
@@ -77,6 +79,7 @@ func (r *resting) compare(want *memcache.Item, replies *bufio.Reader, report *Re
 	}
 	if strings.HasPrefix(line, "EN") {
 		report.Resting.Lost++
+		report.LostSlots = report.LostSlots.With(slots.Of([]byte(want.Key)))
 		return nil
 	}
 	var size, ttl int
