@@ -166,8 +166,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
       - description: |-
-          ScaleInPolicy says what happens when you or the autoscaler lower the size and the items would not fit.
-          KeepItems holds the scale-in. Evict goes on and loses what has no room. A change restarts nothing.
+          ScaleInPolicy says what happens when the items would not fit a lower size, or a second copy.
+          KeepItems holds the change. Evict goes on and loses what has no room. A change restarts nothing.
         displayName: Scale In Policy
         path: router.scaleInPolicy
         x-descriptors:
@@ -485,6 +485,21 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:select:Flush
         - urn:alm:descriptor:com.tectonic.ui:select:Keep
       - description: |-
+          Copies is how many members have each item. With 2 the keys survive the loss of a node,
+          and the cache holds half as much. A change restarts nothing.
+        displayName: Copies
+        path: router.copies
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+      - description: |-
+          FailoverAfterSeconds is how long a member may go unheard before it is dropped. Writes
+          are back after about twice that. A change restarts nothing.
+        displayName: Failover After Seconds
+        path: router.failoverAfterSeconds
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:number
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: |-
           Affinity of the pods. Unless it has a podAntiAffinity, members prefer
           different nodes.
         displayName: Affinity
@@ -691,7 +706,7 @@ spec:
         path: autoscaling
       - description: |-
           Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-          Autoscaling, Monitoring and CertificateValid where those features are on.
+          Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
         displayName: Conditions
         path: conditions
         x-descriptors:
@@ -949,6 +964,13 @@ spec:
           - memcacheds/status
           verbs:
           - patch
+        - apiGroups:
+          - discovery.k8s.io
+          resources:
+          - endpointslices
+          verbs:
+          - list
+          - watch
         - apiGroups:
           - events.k8s.io
           resources:

@@ -37,7 +37,7 @@ rules:
   - rbac.authorization.k8s.io
   resourceNames:
   - memcached-operator-12f50oc8tsuti7heewvo38r4b6xsn5e2v2k10im1waiw
-  - memcached-operator.-i11hv82ki1nc0bnazajcjl1bltlpn3mr7p93q7y382c
+  - memcached-operator-32kosgua5wvp5vaaemrghzsp5pe9e1137jhsl57186l0
   resources:
   - clusterrolebindings
   verbs:
@@ -62,10 +62,10 @@ rules:
   - rbac.authorization.k8s.io
   resourceNames:
   - memcached-operator-12f50oc8tsuti7heewvo38r4b6xsn5e2v2k10im1waiw
+  - memcached-operator-32kosgua5wvp5vaaemrghzsp5pe9e1137jhsl57186l0
   - memcached-operator-memcached-editor-role
   - memcached-operator-memcached-viewer-role
   - memcached-operator-metrics-reader
-  - memcached-operator.-i11hv82ki1nc0bnazajcjl1bltlpn3mr7p93q7y382c
   resources:
   - clusterroles
   verbs:
@@ -258,6 +258,13 @@ rules:
   - memcacheds/status
   verbs:
   - patch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - events.k8s.io
   resources:

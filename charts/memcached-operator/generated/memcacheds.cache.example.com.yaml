@@ -43,6 +43,10 @@ spec:
     - jsonPath: .status.findings[0].reason
       name: Finding
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Protected")].status
+      name: Protected
+      priority: 1
+      type: string
     - jsonPath: .status.availableUpdate
       name: Update
       priority: 1
@@ -5214,6 +5218,15 @@ spec:
               router:
                 description: Router gives the cache one address, behind which members move keys warm when size changes.
                 properties:
+                  copies:
+                    default: 1
+                    description: |-
+                      Copies is how many members have each item. With 2 the keys survive the loss of a node,
+                      and the cache holds half as much. A change restarts nothing.
+                    format: int32
+                    maximum: 2
+                    minimum: 1
+                    type: integer
                   disruptionBudget:
                     default: {}
                     description: DisruptionBudget bounds how many routers a drain evicts at once. A single router has none. A change restarts nothing.
@@ -5242,6 +5255,15 @@ spec:
                   enabled:
                     description: Enabled adds the routers and warm handover. It cannot change after creation.
                     type: boolean
+                  failoverAfterSeconds:
+                    default: 3
+                    description: |-
+                      FailoverAfterSeconds is how long a member may go unheard before it is dropped. Writes
+                      are back after about twice that. A change restarts nothing.
+                    format: int32
+                    maximum: 60
+                    minimum: 3
+                    type: integer
                   podAnnotations:
                     additionalProperties:
                       type: string
@@ -5308,8 +5330,8 @@ spec:
                   scaleInPolicy:
                     default: KeepItems
                     description: |-
-                      ScaleInPolicy says what happens when you or the autoscaler lower the size and the items would not fit.
-                      KeepItems holds the scale-in. Evict goes on and loses what has no room. A change restarts nothing.
+                      ScaleInPolicy says what happens when the items would not fit a lower size, or a second copy.
+                      KeepItems holds the change. Evict goes on and loses what has no room. A change restarts nothing.
                     enum:
                     - KeepItems
                     - Evict
@@ -6169,6 +6191,9 @@ spec:
             - fieldPath: .size
               message: must be from 1 to 64 with spec.router, which spreads 1,024 slots over the members
               rule: '!(has(self.router) && self.router.enabled) || self.size >= 1 && self.size <= 64'
+            - fieldPath: .size
+              message: must be 2 or more with spec.router.copies 2, since each copy needs a member
+              rule: '!(has(self.router) && self.router.enabled) || self.router.copies <= self.size || self.size == 0'
             - fieldPath: .warmHandover
               message: cannot be off with spec.router, which moves items by warm handover; leave it out
               rule: '!(has(self.router) && self.router.enabled) || !has(self.warmHandover) || self.warmHandover.enabled'
@@ -6330,7 +6355,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-                  Autoscaling, Monitoring and CertificateValid where those features are on.
+                  Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
                 items:
                   description: Condition contains details for one aspect of the current state of this API Resource.
                   properties:
@@ -6470,6 +6495,52 @@ spec:
                 x-kubernetes-list-map-keys:
                 - member
                 x-kubernetes-list-type: map
+              lastFailover:
+                description: LastFailover is there once a member of a cache with a router has failed.
+                properties:
+                  cause:
+                    description: Cause is Unreachable, Unresponsive, NoRouter, Restarted or Ended.
+                    type: string
+                  duration:
+                    description: Duration is how long writes were away. It is absent while they still are.
+                    type: string
+                  emptiedSlots:
+                    description: EmptiedSlots is how many of those had no second copy, and lost their items.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  members:
+                    description: Members are those that failed.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  message:
+                    description: Message says all this in words.
+                    type: string
+                  number:
+                    description: Number counts the cache's failovers.
+                    format: int64
+                    type: integer
+                  slots:
+                    description: Slots is how many of the 1024 were affected.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  startTime:
+                    description: StartTime is about when their slots stopped taking writes.
+                    format: date-time
+                    type: string
+                required:
+                - cause
+                - members
+                - message
+                - number
+                - slots
+                - startTime
+                type: object
               members:
                 description: Members is the number of members that exist.
                 format: int32
@@ -6543,8 +6614,29 @@ spec:
               router:
                 description: Router is there when the cache has a router.
                 properties:
+                  capacity:
+                    description: Capacity is the room for distinct items in the whole cache.
+                    type: string
+                  copies:
+                    description: Copies is the number in effect.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  protectedSlots:
+                    description: ProtectedSlots is how many of the 1,024 have their second copy.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   readyReplicas:
                     description: ReadyReplicas is the number of routers that take clients.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  replicaLagSeconds:
+                    description: ReplicaLagSeconds is the age of the oldest value that a replica lacks, rounded down to a power of two.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648

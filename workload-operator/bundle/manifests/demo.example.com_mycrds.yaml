@@ -71,6 +71,13 @@ spec:
                   Cache gives the pods a Memcached's addresses in MEMCACHED_SERVERS, separated
                   by commas. When the list changes, a rolling update replaces the pods.
                 properties:
+                  copies:
+                    description: Copies is how many members of the cache to create
+                      have each item. With 2 the keys survive the loss of a node.
+                    format: int32
+                    maximum: 2
+                    minimum: 1
+                    type: integer
                   name:
                     description: Name is an existing Memcached in this namespace.
                       It is never changed or deleted.
@@ -112,6 +119,10 @@ spec:
                     wait until the cache has gone, and add it again'
                   rule: has(self.name) || has(oldSelf.name) || (has(self.router) &&
                     self.router) == (has(oldSelf.router) && oldSelf.router)
+                - fieldPath: .copies
+                  message: needs router, and a size of 2 or more for two copies
+                  rule: '!has(self.copies) || has(self.router) && self.router && (self.copies
+                    == 1 || has(self.size) && self.size >= 2)'
               image:
                 description: |-
                   Image is the application, nginx:1.25.3 by default. It runs as the user
