@@ -37,6 +37,8 @@ type Request struct {
 	IsGet bool
 	// Immediate says that a Flush has no delay.
 	Immediate bool
+	// MarksStale says that the command is md with the flag I. Whoever reads the item next is told to fetch a new value.
+	MarksStale bool
 	// SetsToken says that the client chooses the item's CAS token.
 	SetsToken bool
 	// ranksTokens says that memcached will ask whether the request's token is older
@@ -68,24 +70,41 @@ func (f *Framer) Request(chunk []byte, r *Request) bool {
 	return f.textRequest(chunk, r)
 }
 
-// Keys yields the keys that a Write may change, as memcached stores them. Each
-// is valid until the next.
+// Keys yields the keys that a Write may change, or that a Read looks up, as memcached stores them. Each
+// is valid until the next. Of a get whose line has not all come, it yields only the first few.
 func (r *Request) Keys() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		emit := func(key []byte) bool { return len(key) == 0 || len(key) > MaxKey || yield(key) }
-		switch r.encoding {
-		case rawKey:
-			emit(r.keys)
-		case base64Key:
-			key, _ := base64.StdEncoding.AppendDecode(nil, r.keys)
-			emit(key)
-		case keyList:
-			w := words{line: r.keys}
-			for key := w.next(); len(key) > 0; key = w.next() {
-				if !emit(key) {
-					return
-				}
-			}
-		}
+	return func(yield func([]byte) bool) { r.EachKey(nil, yield) }
+}
+
+// EachKey is Keys, and allocates nothing if scratch has room for a key that must be decoded.
+func (r *Request) EachKey(scratch []byte, yield func([]byte) bool) {
+	switch {
+	case r.protocol == Text && r.Kind == Read && r.keys == nil:
+		EachKeyOfGet(r.Head, yield)
+	case r.encoding == keyList:
+		eachWord(words{line: r.keys}, yield)
+	case r.encoding == base64Key:
+		key, _ := base64.StdEncoding.AppendDecode(scratch[:0], r.keys)
+		emit(key, yield)
+	default:
+		emit(r.keys, yield)
 	}
+}
+
+// EachKeyOfGet is EachKey for the line of a text get.
+func EachKeyOfGet(line []byte, yield func([]byte) bool) {
+	w := wordsOf(line)
+	w.next()
+	eachWord(w, yield)
+}
+
+func eachWord(w words, yield func([]byte) bool) {
+	for key := w.next(); len(key) > 0 && emit(key, yield); key = w.next() {
+		continue
+	}
+}
+
+// emit passes over a key that memcached will refuse.
+func emit(key []byte, yield func([]byte) bool) bool {
+	return len(key) == 0 || len(key) > MaxKey || yield(key)
 }

@@ -101,7 +101,7 @@ func (f *Framer) meta(w *words, r *Request, command byte) Kind {
 			r.noteToken(w, flag[1:])
 			r.SetsToken = r.SetsToken || flag[0] == 'E'
 		case 'I':
-			r.ranksTokens = command == 's'
+			r.ranksTokens, r.MarksStale = command == 's', command == 'd'
 		case 'b':
 			r.encoding = base64Key
 		case 'k':

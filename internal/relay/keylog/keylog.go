@@ -72,11 +72,10 @@ func (l *Log) each(from, to int64, visit func(key []byte) error) error {
 	if from >= to {
 		return nil
 	}
-	var all io.Reader = bytes.NewReader(l.recent)
-	if l.file != nil {
-		all = io.MultiReader(io.NewSectionReader(l.file, 0, l.written), all)
+	if l.file == nil {
+		return l.eachRecent(from, to, visit)
 	}
-	in, key := bufio.NewReader(all), make([]byte, 256)
+	in, key := bufio.NewReader(io.MultiReader(io.NewSectionReader(l.file, 0, l.written), bytes.NewReader(l.recent))), make([]byte, 256)
 	for i := range to {
 		n, err := in.ReadByte()
 		if err == nil {
@@ -93,6 +92,26 @@ func (l *Log) each(from, to int64, visit func(key []byte) error) error {
 		}
 	}
 	return nil
+}
+
+func (l *Log) eachRecent(from, to int64, visit func(key []byte) error) error {
+	rest := l.recent
+	for i := range to {
+		end := 1 + int(rest[0])
+		if i >= from {
+			if err := visit(rest[1:end:end]); err != nil {
+				return err
+			}
+		}
+		rest = rest[end:]
+	}
+	return nil
+}
+
+// Reset empties the Log, and keeps its memory for the next keys.
+func (l *Log) Reset() {
+	l.Close()
+	*l = Log{dir: l.dir, limit: l.limit, recent: l.recent[:0]}
 }
 
 // Close frees the disk space.

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/admin"
@@ -35,7 +37,7 @@ func (c *Conn) Fetch(clock *Clock, keys Keys, enough <-chan struct{}, visit func
 		if !nameable(key) {
 			return nil
 		}
-		item.Key = key
+		item.Key, item.Won = key, false
 		return c.readItem(clock, &item, visit)
 	})
 	if err == nil {
@@ -51,7 +53,10 @@ func (c *Conn) Fetch(clock *Clock, keys Keys, enough <-chan struct{}, visit func
 }
 
 func (c *Conn) askFor(keys Keys, enough <-chan struct{}) error {
-	out := bufio.NewWriterSize(c.conn, bufferSize/4)
+	if c.asking == nil {
+		c.asking = bufio.NewWriterSize(c.conn, bufferSize/4)
+	}
+	out := c.asking
 	err := keys(func(key []byte) error {
 		select {
 		case <-enough:
@@ -127,5 +132,20 @@ func (i *Item) parse(clock *Clock, header []byte) (fresh, ok bool) {
 	}
 	marks, i.Encoded = bytes.CutPrefix(marks, []byte("b"))
 	// W, X and Z mark a placeholder or an invalidated item. A copy would be fresh.
+	i.Won = bytes.IndexByte(marks, 'W') >= 0
 	return len(marks) == 0, ok && sizeOK
+}
+
+// ReturnToken undoes a Fetch that has Won, so that the next client to read the item is told to replace it.
+func (c *Conn) ReturnToken(key []byte) error {
+	command, flags := appendCommand(nil, "mg ", key, false)
+	line, err := c.Ask(string(command) + " c u" + flags)
+	fields := strings.Fields(string(line))
+	if err != nil || len(fields) < 2 || !slices.Contains(fields, "X") {
+		return err
+	}
+	// Marking it again makes a new token. The CAS token spares a value that has been stored meanwhile.
+	command, _ = appendCommand(nil, "md ", key, false)
+	_, err = c.Ask(string(command) + " I C" + strings.TrimPrefix(fields[1], "c") + flags)
+	return err
 }

@@ -17,6 +17,8 @@ type Item struct {
 	Flags   uint64
 	// Read says that a client has read the item since it was stored.
 	Read bool
+	// Won says that the item is stale, and that the fetch has taken the token which tells one client to replace it.
+	Won bool
 	// Expires is no earlier than the item's true expiry. Zero means never.
 	Expires time.Time
 	// Value yields the Value.N bytes of the value, once.

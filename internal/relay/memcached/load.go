@@ -23,6 +23,9 @@ type Loader struct {
 	// the connection has failed.
 	synced chan struct{}
 	err    error
+	// bumped has the keys given to Bump, each after its length, and hits has memcached's answer for each. Sync makes hits safe to read.
+	bumped []byte
+	hits   []bool
 }
 
 // Load returns a Loader.
@@ -47,6 +50,8 @@ func (l *Loader) readReplies() {
 			l.err = err
 		case string(line) == "MN":
 			l.synced <- struct{}{}
+		case string(line) == "EN", bytes.HasPrefix(line, []byte("HD f")):
+			l.hits = append(l.hits, line[0] == 'H')
 		case string(line) == "NF", string(line) == "HD":
 		case string(line) == "NS", bytes.HasPrefix(line, []byte("SERVER_ERROR")):
 			// No room, or too large: the item is left behind.
@@ -59,12 +64,24 @@ func (l *Loader) readReplies() {
 // Store stores the item, unless it has expired or memcached has no room.
 // In those cases an older value of the key may stay, so Delete that first.
 func (l *Loader) Store(item *Item) error {
+	if !l.Begin(item) {
+		_, err := io.Copy(io.Discard, &item.Value)
+		return err
+	}
+	if err := item.WriteValue(l.out); err != nil {
+		return err
+	}
+	return l.End()
+}
+
+// Begin is Store for a value that comes in parts, and reports false if the item has expired. Otherwise
+// Append gives the value, and End stores it. After a Close in place of the End, memcached stores nothing.
+func (l *Loader) Begin(item *Item) bool {
 	var ttl int64
 	if !item.Expires.IsZero() {
 		now := time.Now()
 		if !item.Expires.After(now) {
-			_, err := io.Copy(io.Discard, &item.Value)
-			return err
+			return false
 		}
 		ttl = l.clock.exptime(item.Expires, now)
 	}
@@ -73,11 +90,44 @@ func (l *Loader) Store(item *Item) error {
 	line = strconv.AppendUint(append(line, " F"...), item.Flags, 10)
 	line = strconv.AppendInt(append(line, " T"...), ttl, 10)
 	_, _ = l.out.Write(append(append(line, flags...), " q\r\n"...))
-	if err := item.WriteValue(l.out); err != nil {
-		return err
-	}
+	return true
+}
+
+// Append passes on the next n bytes of the value.
+func (l *Loader) Append(part io.Reader, n int64) error {
+	_, err := io.CopyN(l.out, part, n)
+	return err
+}
+
+// End follows the last part.
+func (l *Loader) End() error {
 	_, err := l.out.WriteString("\r\n")
 	return err
+}
+
+// Bump counts as one read of the item, which keeps it from eviction as a client's read would.
+func (l *Loader) Bump(key []byte) error {
+	if !nameable(key) {
+		return nil
+	}
+	l.bumped = append(append(l.bumped, byte(len(key))), key...)
+	// No other command of a Loader gets this reply, or is told of a miss.
+	line, flags := appendCommand(l.out.AvailableBuffer(), "mg ", key, false)
+	_, err := l.out.Write(append(append(line, flags...), " f\r\n"...))
+	return err
+}
+
+// Missed visits, and forgets, the keys for which Bump found no item. It must follow a Sync.
+func (l *Loader) Missed(visit func(key []byte)) {
+	rest := l.bumped
+	for _, hit := range l.hits {
+		end := 1 + int(rest[0])
+		if !hit {
+			visit(rest[1:end])
+		}
+		rest = rest[end:]
+	}
+	l.bumped, l.hits = l.bumped[:0], l.hits[:0]
 }
 
 // MarkRead has memcached protect an item as it does the busy ones, which takes two reads.

@@ -72,6 +72,8 @@ type Conn struct {
 	admin.Conn
 	conn *stream.WithDeadline
 	stop func() bool
+	// asking is Fetch's, and is kept from one call to the next.
+	asking *bufio.Writer
 }
 
 // Open returns a connection that is closed when ctx ends.
@@ -84,7 +86,7 @@ func (s Server) open(ctx context.Context, bufferSize int) (*Conn, error) {
 	}
 	bounded := &stream.WithDeadline{Conn: conn, ReadTimeout: timeout, WriteTimeout: timeout}
 	text := admin.Conn{In: bufio.NewReaderSize(bounded, bufferSize), Out: bounded}
-	return &Conn{text, bounded, context.AfterFunc(ctx, func() { _ = conn.Close() })}, nil
+	return &Conn{Conn: text, conn: bounded, stop: context.AfterFunc(ctx, func() { _ = conn.Close() })}, nil
 }
 
 // withConn calls use with a connection that lasts as long as the call.

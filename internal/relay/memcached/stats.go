@@ -6,10 +6,24 @@ import (
 	"strings"
 
 	"example.com/memcached-operator/internal/dataplane/admin"
+	"example.com/memcached-operator/internal/dataplane/wire"
 )
 
 // Items is how many items memcached holds.
 func (c *Conn) Items() (int64, error) { return c.Stat("stats", "curr_items") }
+
+// Turnover returns how many items memcached holds, and how many it has evicted.
+func (c *Conn) Turnover() (items, evicted uint64, err error) {
+	err = c.EachStat("stats", func(name, value []byte) {
+		switch string(name) {
+		case "curr_items":
+			items, _ = wire.Number(value)
+		case "evictions":
+			evicted, _ = wire.Number(value)
+		}
+	})
+	return items, evicted, err
+}
 
 // Capacity is how many bytes memcached has for items.
 func (s Server) Capacity(ctx context.Context) (int64, error) {

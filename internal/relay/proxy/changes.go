@@ -41,20 +41,26 @@ func (c *Changes) Close() {
 }
 
 func (c *Changes) track(request *wire.Request) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if request.Kind == wire.Flush {
-		c.Flushed = true
+	if request.Kind != wire.Flush {
+		for key := range request.Keys() {
+			c.add(key)
+		}
 		return
 	}
-	for key := range request.Keys() {
-		if _, repeat := c.recent[string(key)]; repeat || c.Err != nil || c.only != nil && !c.only.Has(slots.Of(key)) {
-			continue
-		}
-		if len(c.recent) == remembered {
-			clear(c.recent)
-		}
-		c.recent[string(key)] = struct{}{}
-		c.Err = c.Keys.Add(key)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.Flushed = true
+}
+
+func (c *Changes) add(key []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, repeat := c.recent[string(key)]; repeat || c.Err != nil || c.only != nil && !c.only.Has(slots.Of(key)) {
+		return
 	}
+	if len(c.recent) == remembered {
+		clear(c.recent)
+	}
+	c.recent[string(key)] = struct{}{}
+	c.Err = c.Keys.Add(key)
 }

@@ -49,7 +49,8 @@ func (s *session) gather(at int, part []byte) error {
 	if err := s.flush(at); err != nil {
 		return err
 	}
-	served := s.proxy.routing.Load().served
+	now := s.proxy.routing.Load()
+	served := now.served
 	if !s.longGet.add(part) {
 		defer s.longGet.drop()
 		if served != nil {
@@ -64,6 +65,12 @@ func (s *session) gather(at int, part []byte) error {
 	defer s.longGet.drop()
 	if served != nil && l.to.Place == Here && !wire.GetWithin(s.longGet.line, served) {
 		return errNotServed
+	}
+	if now.replicas != nil {
+		wire.EachKeyOfGet(s.longGet.line, func(key []byte) bool {
+			now.replicas.NoteRead(key)
+			return true
+		})
 	}
 	return l.getInBatches(s.longGet.line)
 }

@@ -35,15 +35,16 @@ type Proxy struct {
 	// purging is a lock that allows one purge at a time.
 	purging chan struct{}
 
-	// mu guards sessions.
+	// mu guards the fields below.
 	mu       sync.Mutex
 	sessions map[*session]struct{}
+	inlets   map[*Inlet]struct{}
 }
 
 // New returns a Proxy that cuts a client off when it holds up a change of Route
 // for longer than timeout.
 func New(timeout time.Duration, leased func() bool) *Proxy {
-	p := &Proxy{timeout: timeout, leased: leased, purging: make(chan struct{}, 1), sessions: map[*session]struct{}{}}
+	p := &Proxy{timeout: timeout, leased: leased, purging: make(chan struct{}, 1), sessions: map[*session]struct{}{}, inlets: map[*Inlet]struct{}{}}
 	p.routing.Store(&routing{over: make(chan struct{})})
 	return p
 }
@@ -143,21 +144,36 @@ func (p *Proxy) Set(route Route) {
 	}
 }
 
-// Settle returns a channel that is closed once memcached has carried out every
-// write that began before the call.
+// Settle returns a channel that is closed once memcached has carried out every write that began before the
+// call, be it a client's or a primary's. Whoever holds that up for too long is cut off.
 func (p *Proxy) Settle() <-chan struct{} {
+	busy := p.settleClients(p.timeout)
+	for _, inlet := range p.allInlets() {
+		busy.Go(inlet.settle)
+	}
+	return whenDone(busy)
+}
+
+// SettleClients is Settle for the clients' writes alone. It cuts nobody off, so it may be called all the time.
+func (p *Proxy) SettleClients() <-chan struct{} { return whenDone(p.settleClients(noTimeout)) }
+
+func (p *Proxy) settleClients(timeout time.Duration) *sync.WaitGroup {
 	var busy sync.WaitGroup
 	for _, s := range p.all() {
 		if !s.settled() {
-			busy.Go(func() { s.interject(p.timeout, func(l *link) { l.await(writes) }) })
+			busy.Go(func() { s.interject(timeout, func(l *link) { l.await(writes) }) })
 		}
 	}
-	settled := make(chan struct{})
+	return &busy
+}
+
+func whenDone(work *sync.WaitGroup) <-chan struct{} {
+	done := make(chan struct{})
 	go func() {
-		busy.Wait()
-		close(settled)
+		work.Wait()
+		close(done)
 	}()
-	return settled
+	return done
 }
 
 // Drop cuts every connection, and does not wait for this pod's memcached, which must not serve again before it is wiped.

@@ -17,7 +17,10 @@ var errNotServed = errors.New("this relay does not serve the request")
 
 // Restrict lets only requests for the given slots reach this pod's memcached, from now on.
 // Any other request for an item ends its connection, once the earlier ones are answered.
-func (p *Proxy) Restrict(served slots.Set) { p.change(func(r *routing) { r.served = &served }) }
+// replicas is nil if those slots have none. The two change in one step, so that no write goes by the old slots and the new replicas.
+func (p *Proxy) Restrict(served slots.Set, replicas Replicas) {
+	p.change(func(r *routing) { r.served, r.replicas = &served, replicas })
+}
 
 // allows is for a restricted Proxy. It passes nothing on to another relay, where the router's deadline would not hold.
 func (s *session) allows(served *slots.Set, to *Destination) bool {
@@ -34,13 +37,16 @@ func (s *session) allows(served *slots.Set, to *Destination) bool {
 	}
 }
 
-// Flush empties this pod's memcached as a client's flush_all does, so that a copy under way learns of it.
-func (p *Proxy) Flush() error {
+// Flush empties this pod's memcached as a client's flush_all does, so that a copy under way and the replicas learn of it.
+func (p *Proxy) Flush() error { return p.flush(&session{own: true}) }
+
+func (p *Proxy) flush(s *session) error {
 	near, far := net.Pipe()
 	defer func() { _ = near.Close() }()
 	go func() {
 		defer func() { _ = far.Close() }()
-		p.serve(&session{client: far, own: true}, nil)
+		s.client = far
+		p.serve(s, nil)
 	}()
 	if _, err := io.WriteString(near, "flush_all\r\n"); err != nil {
 		return err

@@ -26,7 +26,7 @@ func TestARequestThatIsNotServedEndsItsConnectionAfterTheEarlierReplies(t *testi
 		t.Run(name, func(t *testing.T) {
 			play(t, func(_ *testing.T, s *script) {
 				router, here := s.client(), s.serving()
-				s.Restrict(slotOf("ours"))
+				s.Restrict(slotOf("ours"), nil)
 
 				router.send("delete ours\r\n")
 				link := here.expect("delete ours\r\n")
@@ -45,7 +45,7 @@ func TestARestrictedProxyPassesNothingOnToAnotherRelay(t *testing.T) {
 	play(t, func(_ *testing.T, s *script) {
 		next := s.server(proxy.Successor)
 		s.routeTo(next)
-		s.Restrict(slots.All())
+		s.Restrict(slots.All(), nil)
 
 		s.client().send("delete a\r\n")
 

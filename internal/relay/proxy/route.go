@@ -63,7 +63,9 @@ type routing struct {
 	overdue int
 	// served is nil unless the Proxy is restricted.
 	served *slots.Set
-	over   chan struct{}
+	// replicas is nil unless some of those slots have one.
+	replicas Replicas
+	over     chan struct{}
 }
 
 // destination returns nil for a request that must wait.

@@ -29,6 +29,8 @@ type session struct {
 	passedOn bool
 	// own says that the client is this relay.
 	own bool
+	// unreplicated says that its flush came from a primary, and goes no further.
+	unreplicated bool
 
 	// turn is a lock on the sending side. serve has it from the first byte of a
 	// request to the last, so whoever else gets it is between requests. It is a
@@ -47,6 +49,8 @@ type session struct {
 	request wire.Request
 	splice  pump.Splice
 	longGet longGet
+	// writes is nil until the session has met a routing with replicas.
+	writes *Writes
 	// leased is the answer of the proxy's lease for the requests in hand.
 	leased bool
 	// unacknowledged says that a write with no reply was refused, and that the lease has not been seen since.
@@ -118,6 +122,9 @@ func (s *session) route(at int) error {
 	}
 	if now.Changes != nil && (request.Kind == wire.Write || request.Kind == wire.Flush) {
 		now.Changes.track(request)
+	}
+	if now.replicas != nil && !s.unreplicated {
+		s.tell(now.replicas)
 	}
 	if l.to == Nowhere || s.unacknowledged {
 		if err := s.checkRefusal(at, now.To, l); err != nil {
@@ -218,7 +225,12 @@ func (s *session) release(l *link) bool {
 	return true
 }
 
+// flush passes on the chunk's first n bytes, once no replica has a value that they could outdate.
 func (s *session) flush(n int) error {
+	if err := s.awaitReplicas(); err != nil {
+		_ = s.splice.Flush(io.Discard, n)
+		return err
+	}
 	var server io.Writer
 	if l := s.link.Load(); l != nil {
 		server = l.toServer
@@ -240,10 +252,14 @@ func (s *session) endTurn() {
 	}
 }
 
+const noTimeout time.Duration = -1
+
 // interject runs act between two requests, with the session's link or nil. If that has not
 // finished in time, the client is stalled in mid-request or is not reading, and it is cut off.
 func (s *session) interject(timeout time.Duration, act func(*link)) {
-	defer time.AfterFunc(timeout, s.cut).Stop()
+	if timeout != noTimeout {
+		defer time.AfterFunc(timeout, s.cut).Stop()
+	}
 	s.waiting.Add(1)
 	s.turn <- struct{}{}
 	s.waiting.Add(-1)

@@ -116,7 +116,7 @@ func TestTheRelaysOwnFlushIsAmongTheChanges(t *testing.T) {
 	play(t, func(t *testing.T, s *script) {
 		here, result := s.serving(), make(chan error, 1)
 		changes := s.record(here, nil)
-		s.Restrict(slots.All())
+		s.Restrict(slots.All(), nil)
 
 		go func() { result <- s.Flush() }()
 

@@ -49,7 +49,7 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 	defer release()
 
 	sender.Log = m.log.With("to", move.To)
-	sender.Move, sender.Only, sender.Pause = true, copying.Only, copying.Pause
+	sender.Kind, sender.Only, sender.Pause = transfer.Move, copying.Only, copying.Pause
 	sender.Surrender = func() ([]byte, error) { return nil, m.surrender(move) }
 	if err := m.send(ctx, call, sender); err != nil {
 		sender.Log.Warn("giving slots failed", "error", err)

@@ -165,7 +165,7 @@ func (m *Member) become(state ownership.State) {
 		m.wasNamed = true
 		m.probation.begin()
 	}
-	m.Proxy().Restrict(state.Serving)
+	m.Proxy().Restrict(state.Serving, nil)
 	m.advertise()
 }
 

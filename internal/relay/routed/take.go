@@ -105,7 +105,7 @@ func (m *Member) receive(ctx context.Context, move ownership.Move) error {
 	m.progress.incoming.Store(copied)
 	defer m.progress.incoming.Store(nil)
 	receiver := m.NewReceiver(began, &copied.Progress)
-	receiver.Move, receiver.Log = true, m.log.With("from", move.From)
+	receiver.Kind, receiver.Log = transfer.Move, m.log.With("from", move.From)
 	if _, err := receiver.Receive(ctx, conn); err != nil {
 		return err
 	}

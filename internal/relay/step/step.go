@@ -36,6 +36,18 @@ const (
 	Renewing Step = "renewing leases"
 )
 
+// The steps of a stream to a replica.
+const (
+	AcceptedStream      Step = "accepted a stream"
+	ListingForReplica   Step = "listing keys for a replica"
+	FillingReplica      Step = "filling a replica"
+	FetchingForReplica  Step = "fetching values for a replica"
+	FetchedForReplica   Step = "fetched a value for a replica"
+	FilledReplica       Step = "filled a replica"
+	AcknowledgingStream Step = "acknowledging a stream"
+	GivingReplicaUp     Step = "giving a replica up"
+)
+
 // A Hook is called at each step, and the relay goes on when it returns. It may be nil.
 type Hook func(Step)
 

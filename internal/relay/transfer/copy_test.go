@@ -212,7 +212,7 @@ func TestAFlushDuringAHandoverEmptiesTheCopy(t *testing.T) {
 
 func (p *pair) moveSlotOf(key string) {
 	p.sender.Only = new(slots.Set{}.With(slots.Of([]byte(key))))
-	p.sender.Move, p.receiver.Move = true, true
+	p.sender.Kind, p.receiver.Kind = transfer.Move, transfer.Move
 	p.target.Set("own", "v")
 }
 

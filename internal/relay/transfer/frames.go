@@ -1,9 +1,9 @@
-// Package transfer copies a live cache from the relay that has authority to its
-// replacement.
+// Package transfer copies the live items of some slots from one relay to another. A handover, a
+// move and a replica are the same stream, and differ in how it ends.
 //
-// The sender copies every item, then, in rounds, the items that changed during
-// the round before. When few are left it holds its clients' requests, sends
-// those few, and surrenders.
+// The sender copies every item, then, in rounds, the items that changed during the round before. For a
+// handover or a move, when few are left it holds its clients' requests, sends those few, and surrenders. For a
+// replica the rounds go on for good, and each write waits until the receiver has deleted its key.
 package transfer
 
 import (
@@ -21,6 +21,18 @@ import (
 // Version numbers the format of a copy. The first rollout after an upgrade
 // hands over between two releases, which is cold if their versions differ.
 const Version = 1
+
+// A Kind is what a transfer is for.
+type Kind uint8
+
+const (
+	// Handover goes to the pod that replaces the sender, whose memcached has nothing else.
+	Handover Kind = iota
+	// Move goes to another member, which then serves the slots.
+	Move
+	// Replica goes to another member, which keeps the items in case the sender dies.
+	Replica
+)
 
 // A Request is the part of a call that asks for a copy.
 type Request struct {
@@ -49,6 +61,16 @@ const (
 	frameState     frame = 'M' // the sender's state, which may be longer than other strings
 	frameGrant     frame = 'G' // how long requests were held
 	frameAbort     frame = 'X' // reason
+)
+
+// Only a replica is sent these, so a relay of release 0.2.0 never meets one.
+const (
+	frameBump    frame = 'B' // key that a client has read; the receiver sends it back if it has no such item
+	frameLarge   frame = 'A' // as frameItem, but the value comes in parts, with other frames between them
+	framePart    frame = 'P' // the next part of that value; the last one stores the item
+	frameVoid    frame = 'V' // that item has changed, and no more parts come
+	frameDrained frame = 'E' // every change so far has been sent
+	frameRebase  frame = 'T' // the receiver asks to take began afresh, and the sender says from where on it has
 )
 
 const (
@@ -89,40 +111,47 @@ func (c *channel) fail(err error) {
 	}
 }
 
-func (c *channel) put(f frame, numbers ...int64) {
-	c.fail(c.out.WriteByte(byte(f)))
-	c.putNumbers(numbers...)
+func appendFrame(out []byte, f frame, numbers ...int64) []byte {
+	return appendNumbers(append(out, byte(f)), numbers...)
 }
 
-func (c *channel) putNumbers(numbers ...int64) {
-	out := c.out.AvailableBuffer()
+func appendNumbers(out []byte, numbers ...int64) []byte {
 	for _, n := range numbers {
 		out = binary.AppendVarint(out, n)
 	}
-	_, err := c.out.Write(out)
+	return out
+}
+
+func appendBytes(out []byte, f frame, s []byte) []byte {
+	return append(appendFrame(out, f, int64(len(s))), s...)
+}
+
+// appendItem leaves out the value, which has the given length.
+func appendItem(out []byte, f frame, item *memcached.Item, length int64, began time.Time) []byte {
+	var expiry int64 // never
+	if !item.Expires.IsZero() {
+		expiry = max(1, item.Expires.Sub(began).Milliseconds())
+	}
+	return appendNumbers(appendBytes(out, f, item.Key), bit(item.Encoded), int64(item.Flags), expiry, length)
+}
+
+func (c *channel) write(frames []byte) {
+	_, err := c.out.Write(frames)
 	c.fail(err)
+}
+
+func (c *channel) put(f frame, numbers ...int64) {
+	c.write(appendFrame(c.out.AvailableBuffer(), f, numbers...))
 }
 
 func (c *channel) putString(f frame, s []byte) {
-	s = s[:min(len(s), maxString)]
-	c.put(f, int64(len(s)))
-	_, err := c.out.Write(s)
-	c.fail(err)
+	c.write(appendBytes(c.out.AvailableBuffer(), f, s[:min(len(s), maxString)]))
 }
 
-func (c *channel) putState(state []byte) {
-	c.put(frameState, int64(len(state)))
-	_, err := c.out.Write(state)
-	c.fail(err)
-}
+func (c *channel) putState(state []byte) { c.write(appendBytes(nil, frameState, state)) }
 
 func (c *channel) putItem(item *memcached.Item) {
-	var expiry int64 // never
-	if !item.Expires.IsZero() {
-		expiry = max(1, item.Expires.Sub(c.began).Milliseconds())
-	}
-	c.putString(frameItem, item.Key)
-	c.putNumbers(bit(item.Encoded), int64(item.Flags), expiry, item.Value.N)
+	c.write(appendItem(c.out.AvailableBuffer(), frameItem, item, item.Value.N, c.began))
 	c.valueBytes += item.Value.N
 	c.fail(item.WriteValue(c.out))
 }
@@ -183,4 +212,7 @@ func (c *channel) item(item *memcached.Item) {
 		item.Expires = c.began.Add(time.Duration(expiry) * time.Millisecond)
 	}
 	item.Value = io.LimitedReader{R: c.in, N: c.number()}
+	if item.Value.N < 0 {
+		c.fail(fmt.Errorf("a value of %d bytes", item.Value.N))
+	}
 }

@@ -1,10 +1,13 @@
 package transfer
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"slices"
 	"time"
 
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/relay/keylog"
 	"example.com/memcached-operator/internal/relay/memcached"
 )
@@ -44,7 +47,45 @@ func newRanking(spoolDir string, chunks, lags map[int]int64) *ranking {
 	return r
 }
 
+// list ranks every key, and leaves out those that a smaller receiver has no room for.
+func (s *Sender) list(ctx context.Context) (*ranking, error) {
+	s.Log.Info("listing keys")
+	source, err := s.Backend.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	capacity, capacityErr := source.Stat("stats", "limit_maxbytes")
+	chunks, chunksErr := source.ChunkSizes()
+	lags, lagsErr := source.Lags()
+	if err := cmp.Or(capacityErr, chunksErr, lagsErr); err != nil {
+		return nil, err
+	}
+	ranked := newRanking(s.SpoolDir, chunks, lags)
+	err = s.Backend.List(ctx, func(entry *memcached.Entry) error {
+		if s.Only != nil && !s.Only.Has(slots.Of(entry.Key)) {
+			return nil
+		}
+		return ranked.add(entry)
+	})
+	if err != nil {
+		ranked.close()
+		return nil, err
+	}
+	if s.Kind != Handover {
+		capacity = ranked.bytes()
+	}
+	if 0 < s.Capacity && s.Capacity < capacity {
+		ranked.fit(s.Capacity)
+	}
+	return ranked, nil
+}
+
+// close may be called on nil.
 func (r *ranking) close() {
+	if r == nil {
+		return
+	}
 	for _, b := range r.bands {
 		b.keys.Close()
 	}

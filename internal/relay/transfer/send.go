@@ -32,7 +32,7 @@ const (
 	settleWithin = 10 * time.Millisecond
 )
 
-// A Sender gives away the items, and then the authority, of the relay it is in.
+// A Sender sends the items of the relay it is in. The fields from Hurry to WantsState are for one that then gives its authority away.
 type Sender struct {
 	Backend memcached.Server
 	Clock   *memcached.Clock
@@ -44,8 +44,7 @@ type Sender struct {
 	Capacity int64
 	// Only, if not nil, has the slots whose items are copied.
 	Only *slots.Set
-	// Move says that the receiver is another member, which has items of its own.
-	Move bool
+	Kind Kind
 	// Timeout is how long the receiver may be silent. With clients held, it is
 	// a tenth of that.
 	Timeout time.Duration
@@ -203,11 +202,16 @@ func (s *sending) sendEverything(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	ranked, err := s.list(ctx)
+	s.OnStep.Reach(step.ListingKeys)
+	var ranked *ranking
+	err = s.meanwhile(ctx, func(ctx context.Context) (err error) {
+		ranked, err = s.list(ctx)
+		return err
+	})
+	defer ranked.close()
 	if err != nil {
 		return err
 	}
-	defer ranked.close()
 	s.Log.Info("sending items", "listed", ranked.listed)
 	s.OnStep.Reach(step.SendingItems)
 	s.put(frameListed, ranked.listed)
@@ -224,42 +228,6 @@ func (s *sending) sendEverything(ctx context.Context) (err error) {
 	}
 	s.put(frameCopied, bit(s.hurried()))
 	return s.sync()
-}
-
-// list ranks every key, and leaves out those that a smaller receiver has no room for.
-func (s *sending) list(ctx context.Context) (*ranking, error) {
-	s.Log.Info("listing keys")
-	s.OnStep.Reach(step.ListingKeys)
-	capacity, err := s.Backend.Capacity(ctx)
-	if err != nil {
-		return nil, err
-	}
-	chunks, err := s.source.ChunkSizes()
-	if err != nil {
-		return nil, err
-	}
-	lags, err := s.source.Lags()
-	if err != nil {
-		return nil, err
-	}
-	ranked := newRanking(s.SpoolDir, chunks, lags)
-	add := func(entry *memcached.Entry) error {
-		if s.Only != nil && !s.Only.Has(slots.Of(entry.Key)) {
-			return nil
-		}
-		return ranked.add(entry)
-	}
-	if err := s.meanwhile(ctx, func(ctx context.Context) error { return s.Backend.List(ctx, add) }); err != nil {
-		ranked.close()
-		return nil, err
-	}
-	if s.Move {
-		capacity = ranked.bytes()
-	}
-	if 0 < s.Capacity && s.Capacity < capacity {
-		ranked.fit(s.Capacity)
-	}
-	return ranked, nil
 }
 
 func (s *sending) sendItems(keys memcached.Keys, enough <-chan struct{}) error {
@@ -310,6 +278,8 @@ func (s *sending) trySwitch(limit time.Duration) (done bool, err error) {
 		}
 		return false, nil
 	}
+	// The receiver takes over the replicas, and could not tell which values they still lack.
+	s.Proxy.Drain()
 	s.OnStep.Reach(step.SendingLastChanges)
 	s.setTimeout(s.Timeout / 10)
 	if err := s.sendChanges(s.changes, maxHeldItems, maxHeldBytes); err != nil {
@@ -341,7 +311,7 @@ func (s *sending) sendChanges(changes *proxy.Changes, values, bytes int64) (err 
 	}
 	// A delayed flush in its last second is already dropping items.
 	if changes.Flushed || wasPending && s.pendingFlush <= time.Second {
-		if s.Move {
+		if s.Kind == Move {
 			return errors.New("the cache was flushed during the copy")
 		}
 		s.put(frameFlush, 0)
