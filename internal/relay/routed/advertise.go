@@ -47,6 +47,7 @@ func (m *Member) advertise() {
 	ad.Identity, ad.Handovers, ad.Members = record.Identity, m.quorum.Handovers(), m.quorum.Addresses()
 	if m.Serves() && m.unwell(record) == "" {
 		ad.Serving = m.state.Serving.Minus(out.paused)
+		ad.ReadOnly = m.primary.Status().ReadOnly.Intersect(ad.Serving)
 		ad.Terms = record.TermsAt(m.config.Ordinal, ad.Serving)
 	}
 	ad.Leaving = out.paused.Union(out.left).Minus(ad.Serving)

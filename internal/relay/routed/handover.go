@@ -28,11 +28,16 @@ type inheritance struct {
 	Spoiled slots.Set       `json:"spoiled"`
 	Quorum  quorum.Handover `json:"quorum"`
 	Emptied bool            `json:"emptied,omitempty"`
+	// Filled has the followed slots of which every item had come.
+	Filled slots.Set `json:"filled,omitzero"`
 }
 
 func (k keeper) Reset() {
 	defer k.tasks.interrupt()()
 	k.start("")
+	for _, ended := range k.follower.Emptied() {
+		<-ended
+	}
 }
 
 // HandOver copies every slot but the dirty ones. No purge runs meanwhile, so whatever the member gains is among them.
@@ -78,7 +83,7 @@ func (m *Member) passOn(successor netip.Addr, copied slots.Set, retire func() er
 	}
 	passed := inheritance{
 		ID: m.state.ID, Record: m.state.Record, Serving: m.state.Serving, Following: m.state.Following,
-		Spoiled: m.state.Dirty.Intersect(copied), Quorum: m.quorum.HandOver(), Emptied: m.emptied.Load(),
+		Spoiled: m.state.Dirty.Intersect(copied), Quorum: m.quorum.HandOver(), Emptied: m.emptied.Load(), Filled: m.follower.Filled(),
 	}
 	m.probation.end(false)
 	m.begin("")
@@ -104,7 +109,11 @@ func (k keeper) Inherit(from warm.Inheritance) error {
 	state := ownership.State{Ordinal: k.config.Ordinal, ID: passed.ID, Record: passed.Record, Serving: passed.Serving, Following: passed.Following}
 	k.wasNamed = true
 	k.quorum.Inherit(passed.Quorum, passed.Record)
-	k.become(state.Inherit(passed.Spoiled))
+	state = state.Inherit(passed.Spoiled)
+	if from.Copied && !from.CutShort {
+		k.follower.Inherit(state, passed.Filled)
+	}
+	k.become(state)
 	k.emptied.Store(passed.Emptied || !from.Copied)
 	nudge(k.rework)
 	return nil
@@ -142,5 +151,6 @@ func (k keeper) Changed()   { k.changed() }
 
 func (k keeper) Emptied() {
 	k.emptied.Store(true)
+	k.follower.Emptied()
 	k.changed()
 }

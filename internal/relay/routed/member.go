@@ -22,6 +22,7 @@ import (
 	"example.com/memcached-operator/internal/relay/memcached"
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/quorum"
+	"example.com/memcached-operator/internal/relay/replication"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -39,6 +40,8 @@ type Config struct {
 	EncryptRequests bool
 	// Probation is how long a pod must be healthy after its first failure, before it joins again.
 	Probation time.Duration
+	// Late is how long a write waits for a replica. Zero means replication.Late.
+	Late time.Duration
 }
 
 // A Member is one pod's relay.
@@ -53,6 +56,8 @@ type Member struct {
 	cache     *peer.Client
 	publisher *uplink.Publisher
 	quorum    *quorum.Quorum
+	primary   *replication.Primary
+	follower  *replication.Follower
 	probation *probation
 	doorbell  doorbell
 	tasks     tasks
@@ -107,19 +112,21 @@ func New(config Config, handover warm.Config, backend memcached.Server, log *slo
 		Peers: m.cache, Port: config.ClientPort, Pods: config.Pods, Lease: handover.Lease, Now: handover.Now,
 		Permit: m.Permit, Offer: m.offer, Changed: m.changed, OnStep: m.onStep,
 	})
+	m.prepareReplication()
 	m.start("")
 	return m, nil
 }
 
 // Accept takes the calls of the routers and the other members, and makes this member's own, until ctx ends.
 func (m *Member) Accept(ctx context.Context, listener net.Listener) {
+	defer m.primary.Close()
 	go m.keepAdvertising(ctx)
 	go m.keepSlots(ctx)
 	go m.keepUsage(ctx)
 	go m.keepHealth(ctx)
 	go m.quorum.Run(ctx)
 	go repeat(ctx, timing.Renewal, nil, m.probation.save)
-	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(), m.quorum.Handler(),
+	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(), m.quorum.Handler(), m.follower.Handler(ctx),
 		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush),
 		moveCall.Handler(func(call peer.Call[moveRequest, peer.Verdict]) { m.give(ctx, call) }),
 		uplink.Follow.Handler(func(call peer.Call[struct{}, peer.Verdict]) {
@@ -165,7 +172,8 @@ func (m *Member) become(state ownership.State) {
 		m.wasNamed = true
 		m.probation.begin()
 	}
-	m.Proxy().Restrict(state.Serving, nil)
+	m.follower.Update(state)
+	m.Proxy().Restrict(state.Serving, m.primary.Update(state, m.quorum.Handovers()))
 	m.advertise()
 }
 

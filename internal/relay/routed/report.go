@@ -65,7 +65,7 @@ func (m *Member) membership() *report.Membership {
 	return &report.Membership{
 		ID: m.state.ID, Handovers: m.quorum.Handovers(), Vote: leases.Vote, Leased: leases.Leased, Unheard: leases.Unheard,
 		Routers: m.publisher.Heard(record.Silence()), Unwell: m.unwell(record), Emptied: m.emptied.Load() && replicated(m.state),
-		ProbationSeconds: m.probation.seconds(),
+		ProbationSeconds: m.probation.seconds(), Filled: m.follower.Filled(), LagSeconds: m.primary.Status().Lag.Seconds(),
 	}
 }
 
@@ -81,6 +81,8 @@ func (m *Member) refusing(membership *report.Membership) string {
 		return "it waits for the operator to tell it which keys are its own"
 	case !m.state.Named():
 		return "it waits for the operator to make it a member"
+	case m.Leased() && !m.primary.Status().ReadOnly.Empty():
+		return "a replica of its keys does not answer, and too few members are in reach to go on without it"
 	case m.Leased():
 		return ""
 	case record.Format == slots.FormatOfPermits || membership.Leased && record.Permits:
@@ -124,4 +126,5 @@ func (m *Member) Collect(samples chan<- prometheus.Metric) {
 	samples <- metrics.Gauge(unheardDesc, len(m.quorum.Status().Unheard))
 	samples <- metrics.Gauge(probationDesc, m.probation.seconds())
 	samples <- metrics.Counter(failoversDesc, m.progress.failovers.Load())
+	m.collectReplication(samples)
 }

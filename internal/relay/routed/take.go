@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/transfer"
@@ -124,7 +125,7 @@ func (m *Member) callSource(ctx context.Context, move ownership.Move) (net.Conn,
 	if err != nil {
 		return nil, fmt.Errorf("DNS does not list its pods: %w", err)
 	}
-	room, err := m.room(ctx, move)
+	room, err := m.room(ctx, move.Slots)
 	if err != nil {
 		return nil, err
 	}
@@ -144,16 +145,16 @@ func (m *Member) callSource(ctx context.Context, move ownership.Move) (net.Conn,
 	return nil, failure
 }
 
-// room is the bytes that a move may bring: all that are free, or else the move's part of
-// this member's slots. In a full cache, the best of its items then push out the worst of ours.
-func (m *Member) room(ctx context.Context, move ownership.Move) (int64, error) {
+// room is the bytes that some slots may bring: all that are free, or else their part of
+// this member's slots. In a full cache, the best of their items then push out the worst of ours.
+func (m *Member) room(ctx context.Context, some slots.Set) (int64, error) {
 	conn, err := m.backend.Open(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer conn.Close()
 	usage, err := conn.Usage()
-	record := m.current().Record
-	all := record.Owned(m.config.Ordinal).Union(record.Arriving(m.config.Ordinal)).Union(move.Slots)
-	return max(usage.CapacityBytes-usage.UsedBytes, usage.CapacityBytes*int64(move.Slots.Len())/int64(all.Len())), err
+	record, ordinal := m.current().Record, m.config.Ordinal
+	all := record.Owned(ordinal).Union(record.Arriving(ordinal)).Union(record.Replicated(ordinal)).Union(some)
+	return max(usage.CapacityBytes-usage.UsedBytes, usage.CapacityBytes*int64(some.Len())/int64(max(1, all.Len()))), err
 }

@@ -53,8 +53,8 @@ type Inheritance struct {
 	// State came with the grant. If it is nil, there is only the Assignment from before the copy.
 	State      []byte
 	Assignment Assignment
-	// Copied says that the items came too.
-	Copied bool
+	// Copied says that the items came too, and CutShort that only the busiest did.
+	Copied, CutShort bool
 }
 
 // A Transfer is one copy of items to another pod: a handover to a successor, or a move to another member.
@@ -89,6 +89,9 @@ func (unrouted) HandOver(netip.Addr, transfer.Request) (Transfer, bool) {
 
 // Proxy returns the relay's Proxy.
 func (r *Relay) Proxy() *proxy.Proxy { return r.proxy }
+
+// Clock returns that of this pod's memcached.
+func (r *Relay) Clock() *memcached.Clock { return &r.clock }
 
 // Permit returns the end of the relay's lease from DNS, or zero if it has none.
 func (r *Relay) Permit() time.Time { return r.permit.Until() }

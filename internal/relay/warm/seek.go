@@ -214,7 +214,7 @@ func (s *Seeker) receive(ctx context.Context, holder netip.AddrPort, request tak
 	if err != nil {
 		return grant, err
 	}
-	return grant, s.keeper.Inherit(Inheritance{grant.State, answer.Assignment, request.CopyVersion != 0})
+	return grant, s.keeper.Inherit(Inheritance{grant.State, answer.Assignment, request.CopyVersion != 0, grant.CutShort})
 }
 
 // NewReceiver returns a Receiver for this pod's memcached.

@@ -64,6 +64,8 @@ type Options struct {
 	WriteTimeout time.Duration
 	// Silence is how long a routed member may go unheard, in whole seconds. Unless it is set, a busy machine never reaches it.
 	Silence time.Duration
+	// Copies is spec.router.copies. A write waits for a replica for a sixth of the Silence, as it does by default in a cluster.
+	Copies int
 	// Probation is a dropped pod's first. Unless it is set, there is none.
 	Probation time.Duration
 	// Partitions lets faults meet the open connections to a routed member's client port, at the cost of one more hop.
@@ -130,6 +132,7 @@ func New(t testing.TB, options Options) *Cache {
 			}
 			return ports
 		})
+		c.WantCopies(options.Copies)
 		c.Configure(func(s *resize.State) { s.SilenceSeconds = int(cmp.Or(options.Silence, await.Timeout) / time.Second) })
 	}
 	return c

@@ -1,6 +1,7 @@
 package cachetest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -146,7 +147,7 @@ func (p *Pod) config(r *process) relay.Config {
 	if c.Kind == Routed {
 		config.Routed = &routed.Config{
 			Ordinal: p.Ordinal, CacheID: c.CacheID, ClientPort: ClientPort, EncryptRequests: c.EncryptRequests,
-			Probation: c.Probation, Pods: resolver{p, r}.podsOf,
+			Probation: c.Probation, Late: cmp.Or(c.Silence, await.Timeout) / 6, Pods: resolver{p, r}.podsOf,
 		}
 	}
 	return config
