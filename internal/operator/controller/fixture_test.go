@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,7 @@ import (
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
+	"example.com/memcached-operator/internal/operator/sentinel"
 	"example.com/memcached-operator/internal/testing/testenv"
 )
 
@@ -53,6 +55,8 @@ const (
 )
 
 var probeTiming = probe.Timing{Call: time.Second, Steady: tick, Changing: tick, Silent: 2 * tick, Blocked: time.Hour}
+
+var sentinelTiming = sentinel.Timing{Fast: tick, Slow: 2 * tick, Idle: 2 * tick, Vanished: tick}
 
 // fixture is a namespace with one cache, named "cache", and an operator of its own.
 type fixture struct {
@@ -99,7 +103,8 @@ func (f *fixture) start(cfg *rest.Config, tune ...func(*ctrl.Options)) {
 		f.reconciler = newReconciler(mgr, f.defaults, probe.NewMonitor(f.nodes.ask, probeTiming), f.nodes.post)
 		running := newReconciler(mgr, f.defaults, probe.NewMonitor(f.nodes.ask, probeTiming), f.nodes.post)
 		running.Writer = f.reconciler.Writer // They are one operator, which knows what it has written.
-		return running.addTo(mgr)
+		_, err := sentinel.Setup(mgr, sentinel.Options{Ask: f.nodes.ask, Send: f.nodes.post, Timing: sentinelTiming})
+		return errors.Join(err, running.addTo(mgr))
 	}, tune...)
 }
 

@@ -211,6 +211,8 @@ func (n *nodes) ask(_ context.Context, target probe.Target) (report.Status, erro
 	switch answer := n.answers[host]; {
 	case answer != nil:
 		return answer()
+	case routed != nil && routed.dead:
+		return report.Status{}, probe.ErrHung
 	case routed != nil:
 		return n.relays.report(ordinal, routed), nil
 	case target.Relay:

@@ -22,12 +22,16 @@ import (
 	"example.com/memcached-operator/internal/operator/resource"
 )
 
+// releasedRelay is the image in the revisions of release 0.2.0.
+const releasedRelay = "relay:0"
+
 // relays stands in for the relays of a cache with a router. The nodes' lock guards it.
 type relays struct {
 	// byOrdinal outlasts a member's pods, as a handover lets its record and slots.
 	byOrdinal map[int]*relay
-	// frozen keeps every move from ending.
-	frozen    bool
+	// frozen keeps every move from ending, and every replica from filling.
+	frozen bool
+	// usedBytes is what the items of each member's own slots take.
 	usedBytes int64
 	// trouble and purging are what each relay says of its moves.
 	trouble string
@@ -39,7 +43,41 @@ type relay struct {
 	record    slots.Record
 	serving   slots.Set
 	challenge string
+	// id is empty for a relay of release 0.2.0.
+	id     slots.ID
+	filled slots.Set
+	late   []slots.Replica
+	// dead says that it answers neither the operator nor the other members.
+	dead, onProbation bool
 }
+
+// restart is what becomes of a relay whose container starts again.
+func (r *relays) restart(ordinal int) *relay {
+	r.byOrdinal[ordinal] = &relay{pod: r.byOrdinal[ordinal].pod, challenge: rand.Text(), id: slots.ID(rand.Text())}
+	return r.byOrdinal[ordinal]
+}
+
+func (r *relays) membership(ordinal int, of *relay) *report.Membership {
+	if of.id == "" {
+		return nil
+	}
+	of.filled = of.filled.Intersect(of.record.Replicated(ordinal))
+	if !r.frozen {
+		of.filled = of.record.Replicated(ordinal)
+	}
+	says := &report.Membership{ID: of.id, Leased: of.record.Names(of.id), Filled: of.filled, Vote: slots.Vote{Late: of.late}}
+	if of.onProbation {
+		says.ProbationSeconds = 30
+	}
+	for _, member := range of.record.Members {
+		if other := r.byOrdinal[member.Ordinal]; other.dead || other.id != member.ID {
+			says.Unheard = append(says.Unheard, member.ID)
+		}
+	}
+	return says
+}
+
+func (r *relay) named() bool { return r.record.Format == slots.FormatOfPermits || r.record.Names(r.id) }
 
 func (r *relays) started(pod *corev1.Pod) {
 	if !slices.Contains(pod.Spec.Containers[0].Args, "--routed") {
@@ -50,6 +88,9 @@ func (r *relays) started(pod *corev1.Pod) {
 		r.byOrdinal[ordinal] = &relay{challenge: rand.Text()}
 	}
 	r.byOrdinal[ordinal].pod = pod.DeepCopy()
+	if r.byOrdinal[ordinal].id == "" && pod.Spec.Containers[0].Image != releasedRelay {
+		r.byOrdinal[ordinal].id = slots.ID(rand.Text())
+	}
 }
 
 func (r *relays) at(target probe.Target) (int, *relay) {
@@ -64,7 +105,7 @@ func (r *relays) at(target probe.Target) (int, *relay) {
 // report first ends the moves to the relay that both sides know of.
 func (r *relays) report(ordinal int, target *relay) report.Status {
 	for _, move := range target.record.Moves {
-		if source := r.byOrdinal[move.From]; move.To == ordinal && !r.frozen && source != nil && source.record.Epoch >= move.Epoch {
+		if source := r.byOrdinal[move.From]; move.To == ordinal && !r.frozen && source != nil && !source.dead && source.record.Epoch >= move.Epoch {
 			source.serving, target.serving = source.serving.Minus(move.Slots), target.serving.Union(move.Slots)
 		}
 	}
@@ -74,9 +115,14 @@ func (r *relays) report(ordinal int, target *relay) report.Status {
 		SlotStatus: slots.SlotStatus{Identity: target.record.Identity, Epoch: target.record.Epoch, Serving: target.serving},
 		Challenge:  target.challenge, UsedBytes: r.usedBytes, CapacityBytes: mebibytes << 20, Trouble: r.trouble, Purging: r.purging,
 	}}
+	status.Slots.Membership = r.membership(ordinal, target)
+	status.Slots.UsedBytes += r.usedBytes * int64(target.filled.Len()) / int64(max(1, target.serving.Len()))
 	r.usedBytes++
-	if target.record.Identity == "" {
-		status.Refusing = "it has no record"
+	switch {
+	case target.onProbation:
+		status.Refusing = "it is on probation"
+	case !target.named():
+		status.Refusing = "it is no member"
 	}
 	return status
 }
@@ -90,20 +136,28 @@ func (n *nodes) post(ctx context.Context, target probe.Target, sealed []byte) er
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	ordinal, to := n.relays.at(target)
-	if to == nil {
+	if to == nil || to.dead {
 		return errors.New("connection refused")
 	}
 	record, err := slots.Open(sealed, resource.HandoverKeyOf(&secret), to.challenge)
 	if err != nil {
 		return err
 	}
+	if to.id == "" && record.Format != slots.FormatOfPermits {
+		n.t.Errorf("member %d is of release 0.2.0, and was given format %d", ordinal, record.Format)
+	}
 	if record.Identity != to.record.Identity {
 		to.serving = slots.Set{}
+	} else if record.Epoch < to.record.Epoch {
+		return errors.New("it has a later record")
 	}
 	to.record, to.challenge = record, rand.Text()
 	to.serving = to.serving.Minus(record.Unowned()).Union(record.Owned(ordinal).Minus(record.Moving()))
+	if !to.named() {
+		to.serving = slots.Set{}
+	}
 	for other, each := range n.relays.byOrdinal {
-		if twice := each.serving.Intersect(to.serving); other != ordinal && n.members[each.pod.Spec.Hostname] != nil && !twice.Empty() {
+		if twice := each.serving.Intersect(to.serving); other != ordinal && !each.dead && n.members[each.pod.Spec.Hostname] != nil && !twice.Empty() {
 			n.t.Errorf("members %d and %d both serve slots %s", ordinal, other, twice)
 		}
 	}

@@ -24,7 +24,7 @@ func (f *fixture) scaleRouters(replicas int32) {
 func (f *fixture) waitRouters(want int32) {
 	f.t.Helper()
 	f.eventually(func(t assert.TestingT) {
-		assert.Equal(t, &cachev1alpha1.RouterStatus{Replicas: want, ReadyReplicas: want, Size: 1}, f.cache().Status.Router)
+		assert.Equal(t, &cachev1alpha1.RouterStatus{Replicas: want, ReadyReplicas: want, Size: 1, Copies: 1, Capacity: "64Mi"}, f.cache().Status.Router)
 	})
 	f.waitReady()
 	assert.Equal(f.t, want, *get[appsv1.Deployment](f, "cache-router").Spec.Replicas)

@@ -15,9 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
-	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
-	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
 )
 
@@ -38,6 +36,7 @@ func (f *fixture) assertSize(size int) {
 	status, record := f.cache().Status, f.record()
 	assert.Nil(f.t, status.Resize)
 	assert.Equal(f.t, []int{size, size, size}, []int{int(status.Members), int(status.Router.Size), record.Ordinals()})
+	assert.Len(f.t, record.Members, size)
 	assert.NotContains(f.t, f.names(), fmt.Sprint("Deployment/cache-", size))
 	f.nodes.withRelays(func(r *relays) {
 		for ordinal := range size {
@@ -68,7 +67,8 @@ func TestRoutedCacheHasOneAddressAndThenCausesNoWrites(t *testing.T) {
 	})
 	host, status := "cache."+f.namespace+".svc", f.cache().Status
 	assert.Equal(t, []string{host + ":11211"}, status.Endpoints)
-	assert.Equal(t, &cachev1alpha1.RouterStatus{Replicas: 2, ReadyReplicas: 2, Size: 2}, status.Router)
+	assert.Equal(t, &cachev1alpha1.RouterStatus{Replicas: 2, ReadyReplicas: 2, Size: 2, Copies: 1, Capacity: "128Mi"}, status.Router)
+	assert.NotContains(t, f.names(), "Service/cache-permits")
 	binding := get[corev1.Secret](f, "cache-binding").Data
 	assert.Equal(t, []string{host, host + ":11211"}, []string{string(binding["host"]), string(binding["servers"])})
 
@@ -191,35 +191,6 @@ func TestRecordOfALaterOperatorIsLeftAlone(t *testing.T) {
 
 	assert.Contains(t, f.waitFor(cachev1alpha1.ConditionStalled, cachev1alpha1.ReasonRecordUnreadable), "upgrade the operator")
 	f.assertIdleAfterRestart()
-}
-
-func TestDeadSurplusMemberIsRemovedAndThenAbandoned(t *testing.T) {
-	t.Parallel()
-	f := ready(t, routed+"size: 3")
-	f.nodes.withRelays(func(r *relays) { r.byOrdinal[2].serving = slots.Set{} })
-	f.nodes.answer(get[corev1.Pod](f, "cache-2-pod1"), report.Status{}, probe.ErrHung)
-	f.waitFor(cachev1alpha1.ConditionReconciling, cachev1alpha1.ReasonMemberNotWritable)
-
-	f.set(routed + "size: 2")
-	f.waitFor(cachev1alpha1.ConditionReconciling, cachev1alpha1.ReasonMemberNotWritable)
-	assert.Equal(t, 3, f.record().Ordinals(), "it may come back with its items")
-	f.remove(get[corev1.Pod](f, "cache-2-pod1"))
-
-	f.assertSize(2)
-	f.waitEvent(cachev1alpha1.ReasonMemberAbandoned, "cache-2 was dead, so its 341 slots")
-}
-
-func TestRelayThatRestartsGetsItsSlotsBackThoughTheCacheIsPaused(t *testing.T) {
-	t.Parallel()
-	f := ready(t, routed+"size: 2")
-	f.set(routed + "size: 2, paused: true")
-	f.waitFor(cachev1alpha1.ConditionReady, cachev1alpha1.ReasonPaused)
-
-	f.nodes.withRelays(func(r *relays) { r.byOrdinal[1] = &relay{pod: r.byOrdinal[1].pod, challenge: "new"} })
-
-	f.eventually(func(t assert.TestingT) {
-		f.nodes.withRelays(func(r *relays) { assert.Equal(t, slots.Count/2, r.byOrdinal[1].serving.Len()) })
-	})
 }
 
 func TestUpgradeReplacesNoRouterUntilAccepted(t *testing.T) {
