@@ -19,6 +19,7 @@ import (
 	"example.com/memcached-operator/internal/operator/monitoring"
 	"example.com/memcached-operator/internal/operator/olm"
 	"example.com/memcached-operator/internal/operator/resource"
+	"example.com/memcached-operator/internal/operator/traffic"
 )
 
 func main() {
@@ -47,5 +48,5 @@ func setup(mgr ctrl.Manager, namespaces []string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(controller.Setup(mgr, defaults), autoscale.Setup(mgr), monitoring.Setup(mgr, namespaces), olm.ReportUpgradeable(mgr))
+	return errors.Join(controller.Setup(mgr, defaults), autoscale.Setup(mgr), traffic.Setup(mgr), monitoring.Setup(mgr, namespaces), olm.ReportUpgradeable(mgr))
 }

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -91,84 +90,6 @@ READS/S   WRITES/S   SHARE   BYTES   MEMBER   KEY
 0         1.0        0%      1Mi     c-0      large
 800       0          80%     12      c-2      hot
 `, text(t, found))
-}
-
-// member has had so many hits and misses in a second, and evicted so many items at an age, of which some were never read.
-func member(name string, hits, misses, evicted, unread, age int64) MemberStatus {
-	at := func(class stats.Class) map[int]stats.Class {
-		class.Items, class.ItemBytes = 1024, 48<<10
-		return map[int]stats.Class{1: class}
-	}
-	after := stats.Counters{LimitBytes: 64 << 20, Hits: hits, Misses: misses, Classes: at(stats.Class{Evicted: evicted, EvictedUnread: unread, EvictedAgeSeconds: age})}
-	return MemberStatus{Name: name, Usage: new(usageOf(stats.Counters{Classes: at(stats.Class{})}, after, time.Second))}
-}
-
-func TestATotalWeighsMembersByTheirTrafficAndLeavesOutTheSilent(t *testing.T) {
-	s := Status{
-		Namespace: "shop", Name: "c", Size: 3, Memory: "64Mi", State: "Ready", Message: "3 of 3 members are ready", Advice: "Wait.",
-		Members: []MemberStatus{member("c-0", 900, 0, 30, 0, 60), member("c-1", 0, 100, 10, 0, 300), {Name: "c-2", Error: "it has\nno pod"}},
-	}
-	s.Total = total(s)
-
-	assert.Equal(t, `Cache:    shop/c, size 3, memory 64Mi
-Status:   Ready: 3 of 3 members are ready
-
-MEMBER   MEMORY   FILL   ITEMS   READS/S   HIT-RATE   EVICTED/S   EVICTED-AGE   CONNS   ACTIVITY
-c-0      64Mi     75%    1024    900       100.0%     30          60s           0       -
-c-1      64Mi     75%    1024    100       0.0%       10          5m            0       -
-c-2      -        -      -       -         -          -           -             -       no answer: it has\nno pod
-total    128Mi    75%    2048    1000      90.0%      40          2m            0       -
-
-Wait.
-`, text(t, s))
-	assert.Regexp(t, `\nshop +c +0/3 +128Mi .* Ready \(no answer from 1\)\n$`, text(t, StatusList{Items: []Status{s}}))
-}
-
-func TestAdviceNamesWhatMostNeedsDoing(t *testing.T) {
-	type (
-		cache = cachev1alpha1.Memcached
-		aim   = cachev1alpha1.Autoscaling
-	)
-	condition := func(kind string, status metav1.ConditionStatus) []metav1.Condition {
-		return []metav1.Condition{{Type: kind, Status: status, Message: "its words"}}
-	}
-	short := member("c-0", 90, 10, 10, 1, 40)
-	for want, change := range map[string]func(*cache, *Status){
-		"Nothing to do: no item was evicted": func(*cache, *Status) {},
-		"needs you: its message":             func(c *cache, _ *Status) { c.Status.Conditions = condition("Stalled", metav1.ConditionTrue) },
-		"spec.paused":                        func(c *cache, _ *Status) { c.Spec.Paused = true },
-		"has not seen the latest spec":       func(c *cache, _ *Status) { c.Generation++ },
-		"is at work":                         func(_ *cache, s *Status) { s.State = cachev1alpha1.ReasonRollingOut },
-		"No answer from c-0":                 func(_ *cache, s *Status) { s.Members[0] = MemberStatus{Name: "c-0", Error: "timeout"} },
-		"has no members":                     func(_ *cache, s *Status) { s.Members = nil },
-		"held up: its words":                 func(c *cache, _ *Status) { c.Status.Conditions = condition("Autoscaling", metav1.ConditionFalse) },
-		"c-0 has 90 of 100 connections":      func(_ *cache, s *Status) { s.Members[0].Connections = 90 },
-		"r has 99 of 100 connections":        func(_ *cache, s *Status) { s.Routers = []RouterStatus{{Pod: "r", Connections: 99}} },
-		"Nothing to do: unused items last 3h": func(_ *cache, s *Status) {
-			s.Members[0] = member("c-0", 90, 10, 10, 10, 3*3600)
-		},
-		"after 40s unused. If they are needed for longer, the cache is too small: raise spec.memory, which empties": func(_ *cache, s *Status) {
-			s.Members = []MemberStatus{member("c-1", 90, 10, 1000, 0, 9000), short}
-		},
-		"autoscaling.maxMemory": func(c *cache, s *Status) {
-			s.Members[0], c.Spec.WarmHandover = short, &cachev1alpha1.WarmHandover{Enabled: true}
-		},
-		"autoscaling.maxSize":   func(c *cache, s *Status) { s.Members[0], c.Spec.Router = short, &cachev1alpha1.Router{Enabled: true} },
-		"where the aim is 10m":  func(c *cache, s *Status) { s.Members[0], c.Spec.Autoscaling = short, &aim{RetentionSeconds: 600} },
-		"unused items last 40s": func(c *cache, s *Status) { s.Members[0], c.Spec.Autoscaling = short, &aim{RetentionSeconds: 30} },
-		"look for a scan":       func(_ *cache, s *Status) { s.Members[0] = member("c-0", 90, 10, 10, 10, 40) },
-		"Nothing was read":      func(_ *cache, s *Status) { s.Members[0] = member("c-0", 0, 0, 0, 0, 0) },
-		"would not help":        func(_ *cache, s *Status) { s.Members[0] = member("c-0", 10, 90, 0, 0, 0) },
-		"Only 25% of the memory is in use after 2d": func(_ *cache, s *Status) {
-			s.Members[0].UsedBytes, s.Members[0].UptimeSeconds = 16<<20, 48*3600
-		},
-	} {
-		c := &cache{Spec: cachev1alpha1.MemcachedSpec{MaxConnections: 100}}
-		s := Status{State: cachev1alpha1.ReasonReady, Message: "its message", Members: []MemberStatus{member("c-0", 90, 10, 0, 0, 0)}}
-		change(c, &s)
-		s.Total = total(s)
-		assert.Contains(t, advise(c, s), want)
-	}
 }
 
 func TestActivityGivesTheProgressOfAHandoverOrAMove(t *testing.T) {

@@ -25,7 +25,7 @@ type statusOptions struct {
 func (s *session) statusCommand() *cobra.Command {
 	var o statusOptions
 	command := &cobra.Command{
-		Use: "status [NAME]", Short: "Show fill, hit rate, evictions and progress, and what to do about them",
+		Use: "status [NAME]", Short: "Show traffic, latency, errors and fill, what is wrong, and what to do about it",
 		Example: "  kubectl memcached status --all-namespaces\n  kubectl memcached status pages --watch",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(command *cobra.Command, args []string) error { return s.status(command.Context(), args, o) },
@@ -79,17 +79,15 @@ func (s *session) startFrame(first bool) {
 	}
 }
 
-// sampleStatus gives both an answer and an error if the user may read the caches but not ask their pods.
 func (s *session) sampleStatus(ctx context.Context, names []string, o statusOptions) (answer, error) {
 	if len(names) == 1 {
 		cache, err := s.cache(ctx, names[0])
 		if err != nil {
 			return nil, err
 		}
-		statuses, err := sampleCaches(ctx, []*cluster.Cache{cache}, o.sample)
-		return statuses[0], err
+		return statusOf(cache, sampleCaches(ctx, []*cluster.Cache{cache}, o.sample)[0], nil), nil
 	}
-	found := StatusList{namespace: s.namespace}
+	found := StatusList{Items: []Status{}, namespace: s.namespace}
 	if o.allNamespaces {
 		found.namespace = metav1.NamespaceAll
 	}
@@ -97,6 +95,8 @@ func (s *session) sampleStatus(ctx context.Context, names []string, o statusOpti
 	if err != nil {
 		return nil, err
 	}
-	found.Items, err = sampleCaches(ctx, caches, o.sample)
-	return found, err
+	for i, sample := range sampleCaches(ctx, caches, o.sample) {
+		found.Items = append(found.Items, statusOf(caches[i], sample, nil))
+	}
+	return found, nil
 }

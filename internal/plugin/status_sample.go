@@ -5,144 +5,105 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/figures"
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/report"
+	"example.com/memcached-operator/internal/contract/vitals"
 	"example.com/memcached-operator/internal/dataplane/pause"
 	"example.com/memcached-operator/internal/plugin/cluster"
 )
 
-// A Status is how one cache is doing.
-type Status struct {
-	Namespace string    `json:"namespace"`
-	Name      string    `json:"name"`
-	Time      time.Time `json:"time"`
-	// Size and Memory are what the user or the autoscaler has chosen.
-	Size         int32  `json:"size"`
-	Memory       string `json:"memory"`
-	ReadyMembers int32  `json:"readyMembers"`
-	// State and Message are the reason and message of the condition Ready.
-	State   string `json:"state"`
-	Message string `json:"message"`
-	// Autoscaling is the message of that condition.
-	Autoscaling string `json:"autoscaling,omitempty"`
-	// Total is over the members that answered. With routers, its connections are theirs.
-	Total   *Usage         `json:"total,omitempty"`
-	Members []MemberStatus `json:"members"`
-	Routers []RouterStatus `json:"routers,omitempty"`
-	Advice  string         `json:"advice"`
+// A liveSample is what the plugin has asked of one cache's pods itself.
+type liveSample struct {
+	figures.Sample
+	// activities are the members'.
+	activities []string
+	// forbidden is a right that the user lacks to ask them, or nil.
+	forbidden error
 }
 
-// A MemberStatus has either Usage or Error.
-type MemberStatus struct {
-	Name string `json:"name"`
-	Pod  string `json:"pod,omitempty"`
-	*Usage
-	// Activity is the handover or resize that is under way, or else how the pod came by its items.
-	Activity string `json:"activity,omitempty"`
-	Error    string `json:"error,omitempty"`
-}
-
-// A RouterStatus is one router's.
-type RouterStatus struct {
-	Pod         string `json:"pod"`
-	Connections int64  `json:"connections"`
-	Error       string `json:"error,omitempty"`
-}
-
-// sampleCaches gives the status of each. Its error is a right that the user lacks: all others are in the result.
-func sampleCaches(ctx context.Context, caches []*cluster.Cache, sample time.Duration) ([]Status, error) {
+// sampleCaches reads each pod twice, the given time apart.
+func sampleCaches(ctx context.Context, caches []*cluster.Cache, duration time.Duration) []liveSample {
 	type job struct {
-		ask     func(context.Context) error
-		failure *string
+		ask    func(context.Context) error
+		sample *liveSample
+		source *figures.Source
 	}
 	var jobs []job
-	statuses := make([]Status, len(caches))
+	samples := make([]liveSample, len(caches))
 	for i, cache := range caches {
-		statuses[i] = statusOf(cache)
+		s := &samples[i]
+		s.Members, s.Routers = make([]figures.Source, len(cache.Members)), make([]figures.Source, len(cache.Routers))
+		s.activities = make([]string, len(cache.Members))
 		for at, member := range cache.Members {
-			m := &statuses[i].Members[at]
-			jobs = append(jobs, job{func(ctx context.Context) error { return m.sample(ctx, cache, member, sample) }, &m.Error})
+			source := &s.Members[at]
+			source.Name = member.Name
+			jobs = append(jobs, job{func(ctx context.Context) (err error) {
+				s.activities[at], err = sampleMember(ctx, cache, member, source, duration)
+				return err
+			}, s, source})
 		}
 		for at, pod := range cache.Routers {
-			r := &statuses[i].Routers[at]
-			jobs = append(jobs, job{func(ctx context.Context) (err error) { r.Connections, err = pod.Connections(ctx); return err }, &r.Error})
+			source := &s.Routers[at]
+			source.Name = pod.Name
+			jobs = append(jobs, job{func(ctx context.Context) error { return samplePod(ctx, pod, source, duration) }, s, source})
 		}
 	}
-	var forbidden error
-	for i, err := range askEach(ctx, len(jobs), sample+answerTimeout, func(ctx context.Context, i int) error { return jobs[i].ask(ctx) }) {
-		if err != nil {
-			*jobs[i].failure = err.Error()
+	answered := map[*liveSample]time.Duration{}
+	for i, err := range askEach(ctx, len(jobs), duration+answerTimeout, func(ctx context.Context, i int) error { return jobs[i].ask(ctx) }) {
+		s, source := jobs[i].sample, jobs[i].source
+		if err == nil {
+			s.Took += source.After.Time.Sub(source.Before.Time)
+			answered[s]++
+			continue
 		}
+		source.Before, source.After, source.Error, source.Full = nil, nil, err.Error(), strings.Contains(err.Error(), vitals.Full)
 		if _, is := errors.AsType[*cluster.MissingRightError](err); is {
-			forbidden = cmp.Or(forbidden, err)
+			s.forbidden = err
 		}
 	}
-	for i := range statuses {
-		statuses[i].Time, statuses[i].Total = time.Now().UTC().Truncate(time.Second), total(statuses[i])
-		statuses[i].Advice = advise(caches[i].Memcached, statuses[i])
+	for i := range samples {
+		// Each pod's sample is longer than was asked by the time of one reading, so the mean stands for all.
+		s := &samples[i]
+		s.Took, s.End = s.Took/max(answered[s], 1), time.Now()
 	}
-	return statuses, forbidden
+	return samples
 }
 
-// statusOf is what the API server alone can tell.
-func statusOf(cache *cluster.Cache) Status {
-	s := Status{
-		Namespace: cache.Namespace, Name: cache.Name, Size: *cache.Spec.Size, Memory: cache.Spec.Memory.String(), ReadyMembers: cache.Status.ReadyMembers,
-		State: "Unknown", Message: "the operator has not reported on it", Members: []MemberStatus{},
-	}
-	if ready := meta.FindStatusCondition(cache.Status.Conditions, cachev1alpha1.ConditionReady); ready != nil {
-		s.State, s.Message = ready.Reason, ready.Message
-		if ready.Reason == cachev1alpha1.ReasonReady && ready.ObservedGeneration != cache.Generation {
-			s.State, s.Message = "Unknown", "the operator has not reported on the latest spec"
-		}
-	}
-	if autoscaling := meta.FindStatusCondition(cache.Status.Conditions, cachev1alpha1.ConditionAutoscaling); autoscaling != nil {
-		s.Autoscaling = autoscaling.Message
-	}
-	for _, member := range cache.Members {
-		s.Members = append(s.Members, MemberStatus{Name: member.Name})
-	}
-	for _, pod := range cache.Routers {
-		s.Routers = append(s.Routers, RouterStatus{Pod: pod.Name})
-	}
-	return s
-}
-
-func (m *MemberStatus) sample(ctx context.Context, cache *cluster.Cache, member cluster.Member, duration time.Duration) error {
-	serving, err := member.Serving(ctx)
-	m.Activity = activity(cache.Memcached, serving)
-	if err != nil {
-		return err
-	}
-	m.Pod = serving.Name
-	before, err := serving.Counters(ctx)
-	began := time.Now()
+func samplePod(ctx context.Context, pod *cluster.Pod, into *figures.Source, duration time.Duration) error {
+	into.Pod = pod.Name
+	before, err := pod.Reading(ctx)
 	if err != nil || !pause.For(ctx, duration) {
 		return cmp.Or(err, context.Cause(ctx))
 	}
-	after, err := serving.Counters(ctx)
-	if err != nil {
-		return err
+	after, err := pod.Reading(ctx)
+	into.Before, into.After = &before, &after
+	return err
+}
+
+func sampleMember(ctx context.Context, cache *cluster.Cache, member cluster.Member, into *figures.Source, duration time.Duration) (doing string, _ error) {
+	serving, err := member.Serving(ctx)
+	doing = activity(cache.Memcached, serving)
+	if err == nil {
+		err = samplePod(ctx, serving.Pod, into, duration)
 	}
-	usage := usageOf(before, after, time.Since(began))
+	if err != nil || cache.Spec.Routed() {
+		return doing, err
+	}
+	into.After.Vitals.Connections = 0
 	for _, pod := range member.Pods {
-		if cache.Spec.Routed() {
-			break
-		}
 		// Clients stay on an old pod while it forwards. One that has just gone has none.
 		open, err := pod.Connections(ctx)
 		if err != nil && pod == serving.Pod {
-			return err
+			return doing, err
 		}
-		usage.Connections += open
+		into.After.Vitals.Connections += open
 	}
-	m.Usage = &usage
-	return nil
+	return doing, nil
 }
 
 func activity(cache *cachev1alpha1.Memcached, serving cluster.Serving) string {

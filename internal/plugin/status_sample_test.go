@@ -19,9 +19,9 @@ func TestANewSizeIsNotShownWithTheReadinessOfTheLast(t *testing.T) {
 			{Type: cachev1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: cachev1alpha1.ReasonReady, ObservedGeneration: 1},
 		}},
 	}}
-	assert.Equal(t, "Ready", statusOf(cache).State)
+	assert.Equal(t, "Ready", headOf(cache.Memcached).State)
 
 	cache.Spec.Size, cache.Generation = new(int32(5)), 2
 
-	assert.Equal(t, "Unknown", statusOf(cache).State)
+	assert.Equal(t, "Unknown", headOf(cache.Memcached).State)
 }

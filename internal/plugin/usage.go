@@ -1,76 +1,67 @@
 package plugin
 
 import (
-	"time"
-
-	"example.com/memcached-operator/internal/contract/stats"
+	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/figures"
 )
+
+// Requests are what clients asked of a member, a router or a whole cache during a sample.
+type Requests struct {
+	Connections     int64   `json:"connections"`
+	ReadsPerSecond  float64 `json:"readsPerSecond"`
+	WritesPerSecond float64 `json:"writesPerSecond"`
+	// HitRate is from 0 to 1, and absent if nothing was read.
+	HitRate *float64 `json:"hitRate,omitempty"`
+	// ErrorsPerSecond are by cause.
+	ErrorsPerSecond map[string]float64 `json:"errorsPerSecond,omitempty"`
+	// P50Microseconds and P99Microseconds are absent unless a router has timed some request.
+	P50Microseconds int64 `json:"p50Microseconds,omitempty"`
+	P99Microseconds int64 `json:"p99Microseconds,omitempty"`
+	// ThrottledPercent is how often the relay or router ran into its CPU limit.
+	ThrottledPercent int32 `json:"throttledPercent,omitempty"`
+}
 
 // Usage is what one memcached, or all of a cache's, did during a sample.
 type Usage struct {
-	UsedBytes   int64 `json:"usedBytes"`
-	LimitBytes  int64 `json:"limitBytes"`
-	Items       int64 `json:"items"`
-	Connections int64 `json:"connections"`
+	Requests
+	UsedBytes  int64 `json:"usedBytes"`
+	LimitBytes int64 `json:"limitBytes"`
+	Items      int64 `json:"items"`
 	// UptimeSeconds is the least, in a total.
 	UptimeSeconds      int64   `json:"uptimeSeconds"`
-	ReadsPerSecond     float64 `json:"readsPerSecond"`
 	EvictionsPerSecond float64 `json:"evictionsPerSecond"`
-	// HitRate is from 0 to 1, and absent if nothing was read.
-	HitRate *float64 `json:"hitRate,omitempty"`
 	// EvictedAgeSeconds is how long the evicted items had gone unused, and absent if there were none.
 	EvictedAgeSeconds *float64 `json:"evictedAgeSeconds,omitempty"`
-
-	change stats.Change
 }
 
-// usageOf has no rates if the counters were reset in between.
-func usageOf(before, after stats.Counters, took time.Duration) Usage {
-	change, _ := after.Since(before)
-	u := Usage{
-		UsedBytes: after.UsedBytes(), LimitBytes: after.LimitBytes, UptimeSeconds: after.UptimeSeconds,
-		ReadsPerSecond: float64(change.Hits+change.Misses) / took.Seconds(), EvictionsPerSecond: float64(change.Evictions) / took.Seconds(),
+func requestsOf(traffic *cachev1alpha1.Traffic, f cachev1alpha1.Figures) Requests {
+	r := Requests{
+		Connections: f.Connections, ReadsPerSecond: figures.PerSecond(traffic, f.Reads), WritesPerSecond: figures.PerSecond(traffic, f.Writes),
+		P50Microseconds: f.P50Microseconds, P99Microseconds: f.P99Microseconds, ThrottledPercent: f.ThrottledPercent, ErrorsPerSecond: map[string]float64{},
 	}
-	for _, class := range after.Classes {
-		u.Items += class.Items
+	if f.Reads > 0 {
+		r.HitRate = new(float64(f.Hits) / float64(f.Reads))
 	}
-	u.addChange(change)
+	for cause, count := range f.Errors {
+		r.ErrorsPerSecond[cause] = figures.PerSecond(traffic, count)
+	}
+	return r
+}
+
+// usageOf is nil if no memcached answered.
+func usageOf(traffic *cachev1alpha1.Traffic, f cachev1alpha1.Figures) *Usage {
+	if f.LimitBytes == 0 {
+		return nil
+	}
+	u := &Usage{
+		Requests: requestsOf(traffic, f), UsedBytes: f.UsedBytes, LimitBytes: f.LimitBytes, Items: f.Items,
+		UptimeSeconds: f.UptimeSeconds, EvictionsPerSecond: figures.PerSecond(traffic, f.Evictions),
+	}
+	if f.Evictions > 0 {
+		u.EvictedAgeSeconds = new(float64(f.EvictedAgeSeconds))
+	}
 	return u
-}
-
-func (u *Usage) addChange(change stats.Change) {
-	u.change = u.change.Plus(change)
-	if reads := u.change.Hits + u.change.Misses; reads > 0 {
-		u.HitRate = new(float64(u.change.Hits) / float64(reads))
-	}
-	if u.change.EvictedBytes > 0 {
-		u.EvictedAgeSeconds = new(u.change.EvictedAgeSeconds())
-	}
 }
 
 // fill can pass 1, since memcached gives each slab class a first page whatever its limit.
 func (u *Usage) fill() float64 { return float64(u.UsedBytes) / float64(u.LimitBytes) }
-
-// total is nil if no member answered.
-func total(s Status) (sum *Usage) {
-	for _, m := range s.Members {
-		if m.Usage == nil {
-			continue
-		}
-		if sum == nil {
-			sum = &Usage{UptimeSeconds: m.UptimeSeconds}
-			for _, router := range s.Routers {
-				sum.Connections += router.Connections
-			}
-		}
-		sum.UsedBytes += m.UsedBytes
-		sum.LimitBytes += m.LimitBytes
-		sum.Items += m.Items
-		sum.Connections += m.Connections
-		sum.ReadsPerSecond += m.ReadsPerSecond
-		sum.EvictionsPerSecond += m.EvictionsPerSecond
-		sum.UptimeSeconds = min(sum.UptimeSeconds, m.UptimeSeconds)
-		sum.addChange(m.change)
-	}
-	return sum
-}

@@ -43,7 +43,7 @@ func statusMux(front *frontend.Frontend, m mode) *http.ServeMux {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(m.Report())
 	})
-	mux.Handle("GET "+vitals.Path, serveVitals(front, m))
+	mux.Handle("GET "+vitals.Path, front.Vitals(nil))
 	mux.Handle("GET /metrics", metrics.Handler(front.Collect, m.Collect, func(samples chan<- prometheus.Metric) {
 		samples <- metrics.Bool(takesWritesDesc, m.Report().Refusing == "")
 	}))

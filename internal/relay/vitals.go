@@ -1,9 +1,6 @@
 package relay
 
 import (
-	"net/http"
-
-	"example.com/memcached-operator/internal/contract/vitals"
 	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -16,13 +13,4 @@ func traceFlushes(m mode, front *frontend.Frontend) {
 	case *warm.Relay:
 		m.Proxy().Flushed = front.FlushedOn
 	}
-}
-
-func serveVitals(front *frontend.Frontend, m mode) http.Handler {
-	return front.Vitals(func(report *vitals.Report) error {
-		if slots := m.Report().Slots; slots != nil && slots.Membership != nil {
-			report.LagSeconds = slots.Membership.LagSeconds
-		}
-		return nil
-	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/memcached-operator/internal/contract/report"
+	"example.com/memcached-operator/internal/contract/vitals"
 	"example.com/memcached-operator/internal/dataplane/metrics"
 	"example.com/memcached-operator/internal/router/loop"
 )
@@ -28,13 +29,14 @@ func (r *router) statusMux() *http.ServeMux {
 	})
 	mux.HandleFunc("GET /livez", func(w http.ResponseWriter, _ *http.Request) {
 		if _, ok := r.counts(); !ok {
-			http.Error(w, "an event loop is stuck", http.StatusServiceUnavailable)
+			http.Error(w, errStuck.Error(), http.StatusServiceUnavailable)
 		}
 	})
 	mux.HandleFunc("GET /status", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(report.Status{Outcome: report.First, Refusing: r.refusing()})
 	})
+	mux.Handle("GET "+vitals.Path, r.front.Vitals(r.addRequests))
 	mux.Handle("GET /metrics", metrics.Handler(r.front.Collect, r.collect))
 	return mux
 }

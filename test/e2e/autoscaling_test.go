@@ -122,7 +122,9 @@ func (a *autoscaled) events(reason string) string {
 
 func (a *autoscaled) awaitAdvice(words string) {
 	a.t.Helper()
-	a.until("it says: "+words, func(s plugin.Status, _ traffic.Report) bool { return strings.Contains(s.Advice, words) })
+	a.until("it says: "+words, func(s plugin.Status, _ traffic.Report) bool {
+		return slices.ContainsFunc(s.Findings, func(f cachev1alpha1.Finding) bool { return strings.Contains(f.Message, words) })
+	})
 }
 
 // reachCeiling gives a cramped cache far more keys than it can ever hold.

@@ -45,7 +45,7 @@ func TestSampleServesOnEveryMember(t *testing.T) {
 	e.Get(cache.Status.Binding.Name, &binding)
 	assert.Equal(t, strings.Join(servers, ","), string(binding.Data["servers"]))
 
-	assert.Regexp(t, `^NAME +SIZE +READY +UP-TO-DATE +MEMORY +STATUS +AGE\nmemcached-sample +3 +3 +3 +64Mi +\w+ +\w+\n$`,
+	assert.Regexp(t, `^NAME +SIZE +READY +UP-TO-DATE +MEMORY +STATUS +AGE +FINDING\nmemcached-sample +3 +3 +3 +64Mi +\w+ +\w+ *\w*\n$`,
 		e.Kubectl("get", "memcached"))
 	assert.Len(t, strings.Fields(e.Kubectl("get", "pods", "--selector", cache.Status.Selector, "--output", "name")), 3)
 }

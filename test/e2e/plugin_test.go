@@ -120,7 +120,7 @@ func checkAnswers(t *testing.T, e *harness.Env, flags ...string) {
 		assert.EqualValues(c, 20, s.Total.Items)
 		assert.EqualValues(c, 1, s.Total.Connections)
 		assert.Equal(c, new(1.0), s.Total.HitRate)
-		assert.Equal(c, "Nothing to do: no item was evicted during the sample.", s.Advice)
+		assert.Equal(c, "All is well.", s.Advice)
 	})
 	e.Eventually("the hot keys", func(c *assert.CollectT) {
 		text := runPlugin(c, e, args("hotkeys", "--sample=2s", "--top=1")...)
@@ -191,7 +191,7 @@ func TestPluginAnswersForAPlainCacheWithTheManualsRights(t *testing.T) {
 
 	checkClients(e, user)
 	checkAnswers(t, e, user)
-	assert.Regexp(t, `^NAME +READY +MEMORY .*\ncache +2/2 +128Mi .* Ready\n$`, runPlugin(t, e, "status", "--sample=1s", user))
+	assert.Regexp(t, `^NAME +READY +MEMORY .*\ncache +2/2 +128Mi .* Ready +Flushed\n$`, runPlugin(t, e, "status", "--sample=1s", user))
 	out, err := tryWithPlugin(`kubectl memcached status cache --watch --sample=1s "$@" | grep -m 2 ^Cache:`, "--namespace", e.Namespace, user)
 	assert.NoError(t, err)
 	assert.Equal(t, 2, strings.Count(out, "size 2, memory 64Mi"))

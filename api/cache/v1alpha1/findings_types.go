@@ -81,10 +81,6 @@ type Figures struct {
 	// +optional
 	ThrottledPercent int32 `json:"throttledPercent,omitempty"`
 
-	// LagMilliseconds is how far the second copies are behind.
-	// +optional
-	LagMilliseconds int64 `json:"lagMilliseconds,omitempty"`
-
 	// Connections are those that clients have open.
 	// +optional
 	Connections int64 `json:"connections,omitempty"`
@@ -174,6 +170,8 @@ const (
 	ReasonAutoscalingHeld = "AutoscalingHeld"
 	// ReasonEvictingEarly means that unused items last less than an hour, or than retentionSeconds.
 	ReasonEvictingEarly = "EvictingEarly"
+	// ReasonUnprotected means that the condition Protected is false.
+	ReasonUnprotected = "Unprotected"
 	// ReasonCopiesLag means that the second copies are behind.
 	ReasonCopiesLag = "CopiesLag"
 	// ReasonNoAnswer means that some pod gives no figures.

@@ -7378,11 +7378,6 @@ spec:
                         kind:
                           description: Kind is Cache, Member or Router.
                           type: string
-                        lagMilliseconds:
-                          description: LagMilliseconds is how far the second copies
-                            are behind.
-                          format: int64
-                          type: integer
                         limitBytes:
                           description: LimitBytes is the room for them.
                           format: int64

@@ -3,6 +3,8 @@
 // Its types travel as JSON between releases, so their fields are only ever added to.
 package vitals
 
+import "example.com/memcached-operator/internal/contract/stats"
+
 // Path, on the status port, gives a Report. Release 0.2.0 does not have it.
 const Path = "/vitals"
 
@@ -19,11 +21,11 @@ type Report struct {
 	UptimeSeconds int64 `json:"uptimeSeconds"`
 	Connections   int64 `json:"connections"`
 	// Errors are by cause.
-	Errors  map[string]int64 `json:"errors,omitempty"`
+	Errors  map[string]int64 `json:"errors"`
 	Flushes Flushes          `json:"flushes,omitzero"`
 	CPU     CPU              `json:"cpu,omitzero"`
-	// LagSeconds is that of a member's replicas.
-	LagSeconds float64 `json:"lagSeconds,omitempty"`
+	// Members has a router's requests, by the ordinal of the member that they were for.
+	Members map[int]stats.Requests `json:"members,omitempty"`
 }
 
 // CPU counts the periods of the scheduler in which a container with a CPU limit ran, and those in which it reached the limit.

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"net/netip"
 	"strconv"
@@ -63,36 +62,12 @@ func number(text string) int64 {
 // Counters reads memcached's with three commands, none of which visits any item.
 func (c *Conn) Counters() (stats.Counters, error) {
 	all := map[string]int64{}
-	for _, command := range []string{"stats", "stats items", "stats slabs"} {
+	for _, command := range stats.CounterCommands {
 		if err := c.EachStat(command, func(name, value []byte) { all[string(name)] = number(string(value)) }); err != nil {
 			return stats.Counters{}, err
 		}
 	}
-	counters := stats.Counters{
-		UptimeSeconds: all["uptime"], LimitBytes: all["limit_maxbytes"], Hits: all["get_hits"], Misses: all["get_misses"],
-		TooLarge: all["store_too_large"], NoMemory: all["store_no_memory"], Flushes: all["cmd_flush"],
-		Connections: all["curr_connections"], Rejected: all["rejected_connections"], Classes: map[int]stats.Class{},
-	}
-	for _, name := range []string{"cmd_set", "cmd_touch", "delete_hits", "delete_misses", "incr_hits", "incr_misses", "decr_hits", "decr_misses"} {
-		counters.Writes += all[name]
-	}
-	if counters.LimitBytes == 0 {
-		return stats.Counters{}, errors.New("memcached's statistics have no limit_maxbytes")
-	}
-	for name, items := range all {
-		id, isCount := strings.CutSuffix(strings.TrimPrefix(name, "items:"), ":number")
-		if !isCount || items == 0 {
-			continue
-		}
-		stat := func(name string) int64 { return all["items:"+id+":"+name] }
-		counters.Classes[int(number(id))] = stats.Class{
-			// An item of the largest class is spread over several chunks.
-			Items: items, ItemBytes: max(all[id+":chunk_size"], stat("mem_requested")/items),
-			ColdItems: stat("number_cold"), MovesToCold: stat("moves_to_cold"), TailAgeSeconds: stat("age"),
-			Evicted: stat("evicted"), EvictedUnread: stat("evicted_unfetched"), EvictedAgeSeconds: stat("evicted_time"),
-		}
-	}
-	return counters, nil
+	return stats.CountersFrom(all)
 }
 
 // Clients lists those of a memcached that has no relay in front of it.

@@ -27,14 +27,18 @@ func (f *Frontend) refusals() map[string]int64 {
 	}
 }
 
-// Vitals answers at vitals.Path. complete adds what the frontend does not know.
+// Vitals answers at vitals.Path. complete, if not nil, adds what the frontend does not know.
 func (f *Frontend) Vitals(complete func(*vitals.Report) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		report := vitals.Report{
 			UptimeSeconds: int64(time.Since(f.started).Seconds()), Connections: f.open.Load(),
 			Errors: f.refusals(), Flushes: f.flushesSoFar(), CPU: cgroup.CPU(),
 		}
-		if err := complete(&report); err != nil {
+		var err error
+		if complete != nil {
+			err = complete(&report)
+		}
+		if err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}

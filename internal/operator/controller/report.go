@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
@@ -32,6 +33,7 @@ func (r *reconciler) reportUnobserved(ctx context.Context, state rollout.State, 
 
 // writeStatus writes the status if it differs, and then announces what is new in it, and the given news.
 func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus, news ...events.Event) error {
+	next = status.WithFindings(cache, next, time.Now())
 	if equality.Semantic.DeepEqual(cache.Status, next) {
 		return nil
 	}

@@ -39,17 +39,13 @@ func NetworkPolicy(cache *cachev1alpha1.Memcached, relay, warm bool) *networking
 	if warm {
 		rules.admit([]networkingv1.NetworkPolicyPeer{{PodSelector: podSelector(cache)}}, append([]int32{handoverPort}, mesh...)...)
 	}
-	// Anybody can give a pod the operator's label, so it does not get the mesh's port, which leads to the clients' too.
 	if relay {
-		rules.admit([]networkingv1.NetworkPolicyPeer{{
-			NamespaceSelector: &metav1.LabelSelector{},
-			PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{naming.NameLabel: naming.Operator}},
-		}}, naming.RelayStatusPort)
+		rules.admitOperator()
 	}
 	return rules.policy(Meta(cache, PolicyName(cache)), podSelector(cache))
 }
 
-// RouterNetworkPolicy admits the listed peers to the routers, or is nil without spec.networkPolicy.
+// RouterNetworkPolicy admits the listed peers to the routers, and the operator to their status, or is nil without spec.networkPolicy.
 func RouterNetworkPolicy(cache *cachev1alpha1.Memcached) *networkingv1.NetworkPolicy {
 	peers := cache.Spec.NetworkPolicy
 	if peers == nil {
@@ -62,6 +58,7 @@ func RouterNetworkPolicy(cache *cachev1alpha1.Memcached) *networkingv1.NetworkPo
 	if peers.Mesh == cachev1alpha1.MeshIstioAmbient {
 		rules.admit(ambientProbes, naming.RelayStatusPort)
 	}
+	rules.admitOperator()
 	return rules.policy(Meta(cache, RouterName(cache)), routerSelector(cache))
 }
 
@@ -73,6 +70,14 @@ func (rules *ingress) admit(from []networkingv1.NetworkPolicyPeer, ports ...int3
 		return // A rule with no peers would admit everybody.
 	}
 	*rules = append(*rules, networkingv1.NetworkPolicyIngressRule{From: from, Ports: tcpPorts(ports)})
+}
+
+// admitOperator opens the status port. Anybody can give a pod the operator's label, so it does not get the mesh's port, which leads to the clients' too.
+func (rules *ingress) admitOperator() {
+	rules.admit([]networkingv1.NetworkPolicyPeer{{
+		NamespaceSelector: &metav1.LabelSelector{},
+		PodSelector:       &metav1.LabelSelector{MatchLabels: map[string]string{naming.NameLabel: naming.Operator}},
+	}}, naming.RelayStatusPort)
 }
 
 func (rules *ingress) admitAnybody(ports ...int32) {
