@@ -46,9 +46,9 @@ func (r Record) Orphaned() (orphaned Set) {
 // That is so when all of the old members have stopped doing so, or when half of them have no lease left that they granted
 // then: a lease needs a majority, and a majority has one of any half in it. For the same reason half of them know of every
 // replica that was given up. If fewer are left to ask, only a primary's word saves its replica, and only if no
-// other has served the slots since that replica was named.
+// other has served the slots since that replica was named. So it waits for a member that answers, and is about to get the record.
 func (r Record) Confirm(observe func(ID) Observation) (Record, bool) {
-	var stopped, confirmed, witnesses int
+	var stopped, confirmed, witnesses, behind int
 	var late []Replica
 	var vouched Set
 	for _, member := range r.Unconfirmed {
@@ -62,10 +62,13 @@ func (r Record) Confirm(observe func(ID) Observation) (Record, bool) {
 		if o.knows(r) {
 			witnesses++
 			late, vouched = append(late, o.Late...), vouched.Union(r.Owned(member.Ordinal).Minus(r.Moving()))
+		} else if o.Identity == r.Identity {
+			behind++
 		}
 	}
 	asked := len(r.Unconfirmed)
-	if asked == 0 || stopped < asked && 2*confirmed < asked {
+	witnessesToCome := len(r.Replicas) > 0 && 2*witnesses < asked && 2*(witnesses+behind) >= asked
+	if asked == 0 || stopped < asked && 2*confirmed < asked || witnessesToCome {
 		return r, false
 	}
 	next := r.next(0)
@@ -152,14 +155,16 @@ func (r *Record) spread(some Set) {
 	if len(r.Members) == 0 {
 		return
 	}
-	shares := make([]int, len(r.Owners))
-	load := func(m Member) int { return r.Owners[m.Ordinal].Len() + shares[m.Ordinal] }
-	for range some.Len() {
-		shares[slices.MinFunc(r.Members, func(a, b Member) int { return cmp.Compare(load(a), load(b)) }).Ordinal]++
+	loads := make([]int, len(r.Members))
+	for i, member := range r.Members {
+		loads[i] = r.Owners[member.Ordinal].Len()
 	}
-	for ordinal, share := range shares {
-		given := some.highest(share)
-		r.give(ordinal, Term{Slots: given, Epoch: r.Epoch})
+	for range some.Len() {
+		loads[slices.Index(loads, slices.Min(loads))]++
+	}
+	for i, member := range r.Members {
+		given := some.highest(loads[i] - r.Owners[member.Ordinal].Len())
+		r.give(member.Ordinal, Term{Slots: given, Epoch: r.Epoch})
 		some = some.Minus(given)
 	}
 }
