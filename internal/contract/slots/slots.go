@@ -92,15 +92,26 @@ func (s Set) highest(n int) (some Set) {
 	return some
 }
 
+// firstFrom returns the lowest slot of the set that is no lower than from, or Count.
+func (s *Set) firstFrom(from int) int {
+	for ; from < Count; from += 64 - from%64 {
+		if rest := s[from/64] >> (from % 64); rest != 0 {
+			return from + bits.TrailingZeros64(rest)
+		}
+	}
+	return Count
+}
+
 func (s Set) String() string {
 	var text []byte
-	for slot := range s.All() {
-		switch {
-		case slot == 0 || !s.Has(slot-1):
-			text = strconv.AppendInt(append(text, ','), int64(slot), 10)
-		case slot == Count-1 || !s.Has(slot+1):
-			text = strconv.AppendInt(append(text, '-'), int64(slot), 10)
+	others := All().Minus(s)
+	for first := s.firstFrom(0); first < Count; {
+		end := others.firstFrom(first)
+		text = strconv.AppendInt(append(text, ','), int64(first), 10)
+		if end > first+1 {
+			text = strconv.AppendInt(append(text, '-'), int64(end-1), 10)
 		}
+		first = s.firstFrom(end)
 	}
 	return string(bytes.TrimPrefix(text, []byte(",")))
 }

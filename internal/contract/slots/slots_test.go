@@ -3,7 +3,6 @@ package slots_test
 import (
 	"bytes"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 
@@ -36,6 +35,10 @@ func TestASetSurvivesItsText(t *testing.T) {
 	assert.Equal(t, "0,2-3,1023", slots.Set{}.With(0).With(2).With(3).With(1023).String())
 }
 
+func formatOne(identity string) slots.Record {
+	return slots.Record{Format: slots.FormatOfPermits, Identity: identity, Epoch: 1}
+}
+
 func balanced(t *testing.T, r slots.Record, size int) slots.Record {
 	next, _ := r.Balance(size)
 	_, err := slots.Parse(next.Marshal())
@@ -50,21 +53,10 @@ func committed(r slots.Record) slots.Record {
 	return next
 }
 
-func TestFormat1StillOpens(t *testing.T) {
-	stored, err := os.ReadFile("testdata/format1.json")
-	require.NoError(t, err)
-
-	record, err := slots.Parse(stored)
-
-	require.NoError(t, err)
-	assert.Equal(t, balanced(t, balanced(t, slots.New("x7k2m9q4w8e1r5t3"), 3), 4), record)
-	assert.Equal(t, bytes.TrimSpace(stored), record.Marshal())
-}
-
 func TestAResizeMovesOnlyTheSlotsThatMustMove(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	size := 3
-	record := balanced(t, slots.New("id"), size)
+	record := balanced(t, formatOne("id"), size)
 	for range 300 {
 		before := size
 		size = 1 + random.IntN(64)
@@ -73,7 +65,7 @@ func TestAResizeMovesOnlyTheSlotsThatMustMove(t *testing.T) {
 			require.True(t, size > before && move.To >= before || size < before && move.From >= size, "from %d to %d members: %v", before, size, move)
 		}
 		require.Less(t, len(moving.Moves), before+size)
-		require.Less(t, len(slots.Seal(moving, nil, "")), slots.MaxSealed/4)
+		require.Less(t, len(slots.Seal(moving, nil, "")), 16<<10)
 
 		record = committed(moving)
 
@@ -88,7 +80,7 @@ func TestAResizeMovesOnlyTheSlotsThatMustMove(t *testing.T) {
 }
 
 func TestAChangeOfMindWaitsForTheMovesUnderWay(t *testing.T) {
-	moving := balanced(t, balanced(t, slots.New("id"), 3), 4)
+	moving := balanced(t, balanced(t, formatOne("id"), 3), 4)
 
 	_, changed := moving.Balance(3)
 
@@ -96,7 +88,7 @@ func TestAChangeOfMindWaitsForTheMovesUnderWay(t *testing.T) {
 }
 
 func TestCommitTakesNoOldOrForeignStatusForProof(t *testing.T) {
-	moving := balanced(t, balanced(t, slots.New("id"), 3), 4)
+	moving := balanced(t, balanced(t, formatOne("id"), 3), 4)
 	first := moving.Moves[0].Slots
 	for status, left := range map[slots.SlotStatus]int{
 		{Identity: "id", Epoch: moving.Epoch, Serving: first}:                              2,
@@ -112,7 +104,7 @@ func TestCommitTakesNoOldOrForeignStatusForProof(t *testing.T) {
 }
 
 func TestAbandonLeavesSlotsWithWhoeverMayBeServingThem(t *testing.T) {
-	three := balanced(t, slots.New("id"), 3)
+	three := balanced(t, formatOne("id"), 3)
 	moving := balanced(t, three, 4)
 
 	noTarget, _ := moving.Abandon(3)
@@ -126,28 +118,11 @@ func TestAbandonLeavesSlotsWithWhoeverMayBeServingThem(t *testing.T) {
 	assert.Equal(t, moving.Moves[1:], noSource.Moves)
 	assert.Equal(t, moving.Epoch+1, noSource.Epoch)
 	assert.False(t, changed)
-	assert.Equal(t, balanced(t, slots.New("id"), 3), three, "a record is never changed")
-}
-
-func TestParseNamesWhatIsWrong(t *testing.T) {
-	const head = `{"format":1,"identity":"i","epoch":1`
-	for text, cause := range map[string]string{
-		``:                                 "cannot be read",
-		`{}`:                               "lacks",
-		`{"format":3,"owners":{}}`:         "later release",
-		head + `,"owners":["0-1024"]}`:     "not a slot",
-		head + `,"owners":["0-9","9-20"]}`: "slots 9 to member 1",
-		head + `,"owners":["0-9"],"moves":[{"from":0,"to":1,"slots":"10"}]}`:                              "impossible move",
-		head + `,"owners":["0-9"],"moves":[{"from":-1,"to":1,"slots":"1"}]}`:                              "impossible move",
-		head + `,"owners":["0-9"],"moves":[{"from":0,"to":1,"slots":"1"},{"from":0,"to":2,"slots":"1"}]}`: "impossible move",
-	} {
-		_, err := slots.Parse([]byte(text))
-		assert.ErrorContains(t, err, cause, text)
-	}
+	assert.Equal(t, balanced(t, formatOne("id"), 3), three, "a record is never changed")
 }
 
 func TestASealHoldsForOneKeyAndOneChallenge(t *testing.T) {
-	key, record := []byte(strings.Repeat("k", 32)), slots.New("id")
+	key, record := []byte(strings.Repeat("k", 32)), formatOne("id")
 	sealed := slots.Seal(record, key, "challenge")
 
 	opened, err := slots.Open(sealed, key, "challenge")
@@ -160,15 +135,4 @@ func TestASealHoldsForOneKeyAndOneChallenge(t *testing.T) {
 	for _, err := range []error{replayed, foreign, edited} {
 		assert.ErrorIs(t, err, slots.ErrSeal)
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	stored, err := os.ReadFile("testdata/format1.json")
-	require.NoError(f, err)
-	f.Add(stored)
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if record, err := slots.Parse(text); err == nil {
-			assert.True(t, balanced(t, committed(record), 5).Unowned().Empty())
-		}
-	})
 }

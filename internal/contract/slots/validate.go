@@ -21,7 +21,7 @@ func (r Record) validate() error {
 	}
 	if r.Format == FormatOfPermits {
 		lists := len(r.Members) + len(r.Unconfirmed) + len(r.Terms) + len(r.Replicas)
-		if lists > 0 || r.Generation > 0 || r.Permits || r.SilenceSeconds != 0 || r.LongestSilenceSeconds != 0 {
+		if lists > 0 || r.Generation > 0 || r.Permits || r.SilenceSeconds != 0 || r.LongestSilenceSeconds != 0 || r.Copies != 0 {
 			return errors.New("has format 1, and fields of format 2")
 		}
 		return nil
@@ -69,6 +69,9 @@ func validateMembers(members []Member) error {
 func (r Record) validateNumbers() error {
 	if r.Generation > r.Epoch || r.Generation == 0 && len(r.Members)+len(r.Unconfirmed) > 0 {
 		return fmt.Errorf("has generation %d, which is not from 1 to its epoch %d", r.Generation, r.Epoch)
+	}
+	if r.Copies < 0 || r.Copies > 2 {
+		return fmt.Errorf("has %d copies, and not 1 or 2", r.Copies)
 	}
 	for _, seconds := range []int{r.SilenceSeconds, r.LongestSilenceSeconds} {
 		if seconds < 0 || seconds > maxSilenceSeconds {

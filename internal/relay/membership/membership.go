@@ -2,7 +2,7 @@
 //
 // A member serves only under a lease from a majority of its record's members, itself included. The operator
 // promotes another in its place only when half of them have said that they grant it none, so the two never serve at once.
-// The package is pure, and its tests explore every interleaving of its steps.
+// The package is pure, and package testing/model explores every interleaving of its steps.
 package membership
 
 import (
