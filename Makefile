@@ -75,6 +75,10 @@ MOVE_FAULTS := TestHistoryIsLinearizableWithAFaultAtAnyStepOfAMove
 test-race-moves: ## Run the fault at each step of a move under the race detector. CI does not run it.
 	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 30m -run '^$(MOVE_FAULTS)$$' ./internal/relay/routed
 
+.PHONY: test-model
+test-model: ## Explore the larger scenarios of failover and second copies. CI does not run it.
+	go test -v -timeout 2h -run Interleaving ./internal/testing/model -deep
+
 .PHONY: test-relay
 test-relay: ## Run the relay's and the router's tests under the race detector, and on the oldest memcached.
 	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|$(MOVE_FAULTS)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe

@@ -3,13 +3,13 @@ package authority_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/relay/authority"
+	"example.com/memcached-operator/internal/testing/explore"
 )
 
 // The model is a member of up to three pods. Pods are created, terminated and
@@ -158,6 +158,8 @@ type step struct {
 	name string
 	pod  int
 }
+
+func (s step) String() string { return fmt.Sprintf("pod %d %s", s.pod, s.name) }
 
 func (p *pod) apply(event authority.Event) bool {
 	state, ok := event(p.relay.unpack())
@@ -472,48 +474,23 @@ func handoverSteps(now pod, i int, try attempt) {
 	})
 }
 
-// broken reports whether two pods serve, or one serves what may have changed elsewhere.
-func (r rules) broken(w world) bool {
+func (r rules) violation(w world) string {
 	serving := 0
 	for _, p := range w.pods {
 		if p.relay.is(authority.Holding) && (p.lease == running || r.noLease) {
 			serving++
 			if serving > 1 || p.outdated || p.replaced {
-				return true
+				return "two pods serve, or one serves what may have changed elsewhere"
 			}
 		}
 	}
-	return false
+	return ""
 }
 
-// explore searches breadth first. It returns the number of worlds, and the
-// shortest way to a broken one if there is any.
+// explore returns the number of worlds, and the shortest way to a broken one if there is any.
 func (r rules) explore() (worlds int, violation string) {
-	type origin struct {
-		from int
-		step step
-	}
-	queue, origins, seen := []world{{}}, []origin{{}}, map[world]struct{}{{}: {}}
-	for at := 0; at < len(queue); at++ {
-		if r.broken(queue[at]) {
-			var trace []string
-			for ; at > 0; at = origins[at].from {
-				trace = append(trace, fmt.Sprintf("pod %d %s", origins[at].step.pod, origins[at].step.name))
-			}
-			slices.Reverse(trace)
-			return len(seen), strings.Join(trace, "\n")
-		}
-		if len(queue) > maxWorlds {
-			return len(seen), "too many worlds"
-		}
-		r.next(queue[at], func(s step, w world) {
-			if _, known := seen[w]; !known {
-				seen[w] = struct{}{}
-				queue, origins = append(queue, w), append(origins, origin{at, s})
-			}
-		})
-	}
-	return len(seen), ""
+	result := explore.Model[world, world, step]{Key: explore.Same[world], Steps: r.next, Violation: r.violation, Limit: maxWorlds}.Search()
+	return result.Worlds, result.Story()
 }
 
 func olderFirst(peer, self int) bool   { return peer < self }
@@ -569,7 +546,7 @@ func TestExplorationRefutesSimplerRules(t *testing.T) {
 			}
 			_, violation := rules{decide: decide, pods: 2, crash: true, senior: olderFirst}.explore()
 			require.Contains(t, violation, "is created")
-			t.Log("\n" + violation)
+			t.Log(violation)
 		})
 	}
 }
@@ -585,7 +562,7 @@ func TestExplorationRefutesFencingWithoutEachSafeguard(t *testing.T) {
 			r.decide, r.pods, r.faults, r.senior = authority.Decide, 2, 0b11, olderFirst
 			_, violation := r.explore()
 			require.Contains(t, violation, "has its lease run out")
-			t.Log("\n" + violation)
+			t.Log(violation)
 		})
 	}
 }
@@ -593,7 +570,7 @@ func TestExplorationRefutesFencingWithoutEachSafeguard(t *testing.T) {
 func TestExplorationRefutesALeaseThatClientsExtend(t *testing.T) {
 	_, violation := rules{decide: authority.Decide, pods: 2, faults: 0b01, clientsRenew: true, instantSurveys: true, senior: olderFirst}.explore()
 	require.Contains(t, violation, "is taken out of DNS")
-	t.Log("\n" + violation)
+	t.Log(violation)
 }
 
 func TestExplorationRefutesThatAPodWhichDNSHasDroppedHasStopped(t *testing.T) {
@@ -603,5 +580,5 @@ func TestExplorationRefutesThatAPodWhichDNSHasDroppedHasStopped(t *testing.T) {
 	}
 	_, violation := rules{decide: decide, pods: 2, faults: 0b01, force: true, instantSurveys: true, senior: olderFirst}.explore()
 	require.Contains(t, violation, "is deleted by force")
-	t.Log("\n" + violation)
+	t.Log(violation)
 }

@@ -3,7 +3,6 @@ package ownership_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,11 +10,13 @@ import (
 
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/relay/ownership"
+	"example.com/memcached-operator/internal/testing/explore"
 )
 
 // The model has the real State and the real Record. Around them it has the operator, the
 // connections between members, and one key in each of the two slots that a resize can move.
 // A pod handover is no step of its own, since it carries the State and the items as they are.
+// The record has format 1. Package testing/model explores what format 2 adds.
 
 const members = 3
 
@@ -148,7 +149,7 @@ func (e *explorer) operatorSteps(w world) {
 	if e.shortcut == anyRecordIsTrusted {
 		with("restore the record", w.backup, true)
 	} else {
-		with("lose the record, or see that it was restored", slots.New(w.record.Identity+"'"), true)
+		with("lose the record, or see that it was restored", formatOne(w.record.Identity+"'"), true)
 	}
 }
 
@@ -406,7 +407,7 @@ type budget struct{ size, most, resizes, faults, delays, flush int }
 
 func (b budget) world() world {
 	w := world{budget: b}
-	w.record, _ = slots.New("i").Balance(b.size)
+	w.record, _ = formatOne("i").Balance(b.size)
 	w.backup = w.record
 	for i := range w.members {
 		w.members[i].state, _ = ownership.State{Ordinal: i}.Adopt(w.record)
@@ -421,41 +422,28 @@ func (b budget) world() world {
 	return w
 }
 
-// explore visits every world, the nearest first, and returns the steps to the first that check complains of.
-func explore(b budget, s shortcut, check func(w world, isLast bool) string) (story string, worlds int) {
-	type path struct {
-		step   string
-		before *path
-	}
-	type place struct {
-		world
-		*path
-	}
+// model stops at the first world that breaks the promise.
+func model(b budget, s shortcut) explore.Model[world, string, string] {
 	e := &explorer{shortcut: s, numbers: map[string]int{}, sets: map[slots.Set]int{}}
-	queue, seen := []*place{{world: b.world()}}, map[string]bool{}
-	for ; len(queue) > 0; queue[0], queue = nil, queue[1:] {
-		at, isLast := queue[0], true
-		e.visit = func(step string, next world) {
-			isLast = false
-			if key := e.key(next); !seen[key] {
-				seen[key] = true
-				queue = append(queue, &place{next, &path{step, at.path}})
-			}
-		}
-		e.steps(at.world)
-		if complaint := check(at.world, isLast); complaint != "" {
-			steps := []string{complaint}
-			for p := at.path; p != nil; p = p.before {
-				steps = append(steps, p.step)
-			}
-			slices.Reverse(steps)
-			return strings.Join(steps, "; "), len(seen)
-		}
+	steps := func(w world, visit func(string, world)) {
+		e.visit = visit
+		e.steps(w)
 	}
-	return "", len(seen)
+	return explore.Model[world, string, string]{Start: b.world(), Key: e.key, Steps: steps, Violation: world.violation}
 }
 
-func keepsThePromise(w world, _ bool) string { return w.violation() }
+// settled reports whether no move is left, and every slot that has an owner is served.
+func (w world) settled() bool {
+	served := w.record.Unowned()
+	for _, m := range w.members {
+		served = served.Union(m.state.Serving)
+	}
+	return served == slots.All() && len(w.record.Moves) == 0
+}
+
+func formatOne(identity string) slots.Record {
+	return slots.Record{Format: slots.FormatOfPermits, Identity: identity, Epoch: 1}
+}
 
 func TestNoInterleavingServesAnOldValueOrLeavesASlotUnserved(t *testing.T) {
 	for _, b := range []budget{
@@ -468,19 +456,13 @@ func TestNoInterleavingServesAnOldValueOrLeavesASlotUnserved(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%+v", b), func(t *testing.T) {
 			t.Parallel()
-			story, worlds := explore(b, "", func(w world, isLast bool) string {
-				served := w.record.Unowned()
-				for _, m := range w.members {
-					served = served.Union(m.state.Serving)
-				}
-				if isLast && (served != slots.All() || len(w.record.Moves) > 0) {
-					return "nothing more can happen, with a slot unserved or a move unfinished"
-				}
-				return w.violation()
-			})
+			m := model(b, "")
+			m.Goal = world.settled
 
-			assert.Empty(t, story)
-			t.Log(worlds, "worlds")
+			result := m.Search()
+
+			assert.Empty(t, result.Story())
+			t.Log(result.Worlds, "worlds")
 		})
 	}
 }
@@ -503,7 +485,7 @@ func TestExplorationCatchesEachSimplerRule(t *testing.T) {
 	} {
 		t.Run(string(s), func(t *testing.T) {
 			t.Parallel()
-			story, _ := explore(b, s, keepsThePromise)
+			story := model(b, s).Search().Story()
 
 			require.NotEmpty(t, story)
 			t.Log(story)

@@ -1,7 +1,7 @@
 // Package ownership decides which slots a member of a routed cache may serve. At most one
 // member may serve a slot, and it must have no item in it that another has since changed.
 //
-// The package is pure, and its tests explore every interleaving of its steps. A State belongs to
+// The package is pure. Its tests and package testing/model explore every interleaving of its steps. A State belongs to
 // the one relay that has its ID, goes to the next pod with a handover, and is otherwise lost together
 // with the items. It holds only under a lease: from package membership, or under format 1 from DNS.
 package ownership
