@@ -39,6 +39,9 @@ func (i interceptor) RoundTrip(request *http.Request) (*http.Response, error) {
 	return i.handle(request, i.next)
 }
 
+// WrappedRoundTripper lets a client close its idle connections.
+func (i interceptor) WrappedRoundTripper() http.RoundTripper { return i.next }
+
 func (t *Traffic) add(request *http.Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
