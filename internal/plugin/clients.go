@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/netip"
 	"slices"
@@ -57,10 +56,7 @@ func (s *session) clients(ctx context.Context, name string) error {
 			all[address] += connections
 		}
 	}
-	origins, err := s.cluster.Origins(ctx, cache.Namespace, slices.Collect(maps.Keys(all)))
-	if err != nil {
-		fmt.Fprintln(s.ErrOut, "warning: some addresses have no name:", printable(err.Error()))
-	}
+	origins := s.origins(ctx, cache, slices.Collect(maps.Keys(all)))
 	found := Clients{Clients: []Client{}, Failures: failures}
 	for address, connections := range all {
 		found.Clients = append(found.Clients, Client{address, connections, origins[address]})

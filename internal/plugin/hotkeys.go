@@ -14,27 +14,36 @@ import (
 	"example.com/memcached-operator/internal/contract/stats"
 )
 
-// HotKeys are the result of one sample of every member.
+// HotKeys are the result of one sample of a cache.
 type HotKeys struct {
-	RequestsPerSecond float64   `json:"requestsPerSecond"`
-	Busiest           []HotKey  `json:"busiest"`
-	Largest           []HotKey  `json:"largest"`
-	Failures          []Failure `json:"failures,omitempty"`
+	RequestsPerSecond float64  `json:"requestsPerSecond"`
+	Busiest           []HotKey `json:"busiest"`
+	Largest           []HotKey `json:"largest"`
+	// Refused are the keys with the most writes that failed.
+	Refused  []HotKey  `json:"refused"`
+	Failures []Failure `json:"failures,omitempty"`
 }
 
 // A HotKey is one key on one member.
 type HotKey struct {
 	// Key is quoted and escaped unless it is one plain word. KeyBase64 has its exact bytes.
-	Key             string  `json:"key"`
-	KeyBase64       []byte  `json:"keyBase64"`
-	Member          string  `json:"member"`
-	ReadsPerSecond  float64 `json:"readsPerSecond"`
-	WritesPerSecond float64 `json:"writesPerSecond"`
+	Key            string  `json:"key"`
+	KeyBase64      []byte  `json:"keyBase64"`
+	Member         string  `json:"member"`
+	ReadsPerSecond float64 `json:"readsPerSecond"`
+	// HitsPerSecond and MissesPerSecond divide the reads. They are absent for a relay of release 0.2.0.
+	HitsPerSecond   *float64 `json:"hitsPerSecond,omitempty"`
+	MissesPerSecond *float64 `json:"missesPerSecond,omitempty"`
+	// WritesPerSecond leaves out those that were refused.
+	WritesPerSecond  float64 `json:"writesPerSecond"`
+	RefusedPerSecond float64 `json:"refusedPerSecond"`
 	// Bytes is the largest value seen, or 0.
 	Bytes int64 `json:"bytes"`
 }
 
-func (k HotKey) requestsPerSecond() float64 { return k.ReadsPerSecond + k.WritesPerSecond }
+func (k HotKey) requestsPerSecond() float64 {
+	return k.ReadsPerSecond + k.WritesPerSecond + k.RefusedPerSecond
+}
 
 func (s *session) hotkeysCommand() *cobra.Command {
 	var (
@@ -42,7 +51,7 @@ func (s *session) hotkeysCommand() *cobra.Command {
 		top    int
 	)
 	command := &cobra.Command{
-		Use: "hotkeys NAME", Short: "Show the busiest and the largest keys of a short sample", Args: oneName,
+		Use: "hotkeys NAME", Short: "Show the busiest, the largest and the refused keys of a short sample", Args: oneName,
 		RunE: func(command *cobra.Command, args []string) error {
 			return s.hotkeys(command.Context(), args[0], sample, top)
 		},
@@ -53,56 +62,72 @@ func (s *session) hotkeysCommand() *cobra.Command {
 }
 
 func (s *session) hotkeys(ctx context.Context, name string, duration time.Duration, top int) error {
-	if err := checkSample(duration); err != nil {
+	if err := cmp.Or(checkSample(duration), checkRows("--top", top, stats.TopKeys)); err != nil {
 		return err
-	}
-	if top < 1 || top > stats.TopKeys {
-		return fmt.Errorf("--top must be from 1 to %d, not %d", stats.TopKeys, top)
 	}
 	cache, err := s.cache(ctx, name)
 	if err != nil {
 		return err
 	}
-	samples := make([]stats.KeySample, len(cache.Members))
-	errs := askEach(ctx, len(samples), duration+answerTimeout, func(ctx context.Context, i int) error {
-		serving, err := cache.Members[i].Serving(ctx)
-		if err == nil {
-			samples[i], err = serving.Keys(ctx, duration)
-		}
-		return err
-	})
-	failures, failed := failuresOf("sample", errs, memberNames(cache))
-	if failed != nil && len(failures) == len(samples) {
+	samples, failures, failed := sampleRequests(ctx, cache, stats.ByKey, duration)
+	if failed != nil && len(samples) == 0 {
 		return failed
 	}
-	found := rankKeys(samples, memberNames(cache), top)
+	found := rankKeys(cache.Name, samples, top)
 	found.Failures = failures
 	return errors.Join(s.print(found), failed)
 }
 
-// rankKeys compares rates, since a busy member's sample ends early.
-func rankKeys(samples []stats.KeySample, member func(int) string, top int) HotKeys {
+func checkRows(flag string, rows, most int) error {
+	if rows < 1 || rows > most {
+		return fmt.Errorf("%s must be from 1 to %d, not %d", flag, most, rows)
+	}
+	return nil
+}
+
+// rankKeys compares rates, since a busy member's sample ends early. It adds up what the routers have seen of one key.
+func rankKeys(cache string, samples []podSample, top int) HotKeys {
+	type place struct{ key, member string }
 	var found HotKeys
-	keys := []HotKey{}
-	for i, sample := range samples {
-		if sample.Seconds <= 0 {
-			continue
-		}
-		found.RequestsPerSecond += float64(sample.Requests) / sample.Seconds
-		for _, key := range sample.Keys {
-			keys = append(keys, HotKey{
-				keyText(key.Name), key.Name, member(i), float64(key.Reads) / sample.Seconds, float64(key.Writes) / sample.Seconds, key.Bytes,
-			})
+	keys, index := []HotKey{}, map[place]int{}
+	for _, sample := range samples {
+		found.RequestsPerSecond += float64(sample.All.Total()) / sample.Seconds
+		for _, tally := range sample.Keys {
+			at := place{string(tally.Name), sample.member}
+			if _, known := index[at]; !known {
+				index[at], keys = len(keys), append(keys, HotKey{Key: keyText(tally.Name), KeyBase64: tally.Name})
+			}
+			key := &keys[index[at]]
+			key.Member = cmp.Or(sample.member, memberName(cache, tally.Member), key.Member)
+			key.add(&tally, sample)
 		}
 	}
 	slices.SortFunc(keys, func(a, b HotKey) int {
 		return cmp.Or(cmp.Compare(b.requestsPerSecond(), a.requestsPerSecond()), strings.Compare(a.Key, b.Key))
 	})
-	found.Busiest = slices.Clone(keys[:min(top, len(keys))])
-	keys = slices.DeleteFunc(keys, func(k HotKey) bool { return k.Bytes == 0 })
-	slices.SortStableFunc(keys, func(a, b HotKey) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	found.Largest = keys[:min(top, len(keys))]
+	best := func(score func(HotKey) float64) []HotKey {
+		scoring := slices.DeleteFunc(slices.Clone(keys), func(k HotKey) bool { return score(k) == 0 })
+		slices.SortStableFunc(scoring, func(a, b HotKey) int { return cmp.Compare(score(b), score(a)) })
+		return scoring[:min(top, len(scoring))]
+	}
+	found.Busiest = best(HotKey.requestsPerSecond)
+	found.Largest = best(func(k HotKey) float64 { return float64(k.Bytes) })
+	found.Refused = best(func(k HotKey) float64 { return k.RefusedPerSecond })
 	return found
+}
+
+// add counts a read that failed as the miss that its client saw.
+func (k *HotKey) add(t *stats.Tally, of podSample) {
+	hits, misses := float64(t.Hits)/of.Seconds, float64(t.Misses+t.FailedReads)/of.Seconds
+	k.ReadsPerSecond += hits + misses
+	k.WritesPerSecond += float64(t.Writes) / of.Seconds
+	k.RefusedPerSecond += float64(t.FailedWrites) / of.Seconds
+	k.Bytes = max(k.Bytes, t.Largest)
+	if !of.undivided {
+		k.HitsPerSecond, k.MissesPerSecond = cmp.Or(k.HitsPerSecond, new(0.0)), cmp.Or(k.MissesPerSecond, new(0.0))
+		*k.HitsPerSecond += hits
+		*k.MissesPerSecond += misses
+	}
 }
 
 func (h HotKeys) writeText(p *page) {
@@ -115,17 +140,27 @@ func (h HotKeys) writeText(p *page) {
 		p.line("")
 		h.writeKeys(p, "Largest:", h.Largest)
 	}
+	if len(h.Refused) > 0 {
+		p.line("")
+		h.writeKeys(p, "Refused:", h.Refused)
+	}
 }
 
 // writeKeys puts the key last, where a long one moves no other column.
 func (h HotKeys) writeKeys(p *page, title string, keys []HotKey) {
-	rows := [][]string{{"READS/S", "WRITES/S", "SHARE", "BYTES", "MEMBER", "KEY"}}
+	rows := [][]string{{"HITS/S", "MISSES/S", "WRITES/S", "REFUSED/S", "SHARE", "BYTES", "MEMBER", "KEY"}}
 	for _, k := range keys {
-		size := none
+		hits, misses, size := rate(k.ReadsPerSecond)+" reads", none, none
+		if k.HitsPerSecond != nil {
+			hits, misses = rate(*k.HitsPerSecond), rate(*k.MissesPerSecond)
+		}
 		if k.Bytes > 0 {
 			size = byteCount(k.Bytes)
 		}
-		rows = append(rows, []string{rate(k.ReadsPerSecond), rate(k.WritesPerSecond), percent(k.requestsPerSecond() / h.RequestsPerSecond), size, k.Member, k.Key})
+		rows = append(rows, []string{
+			hits, misses, rate(k.WritesPerSecond), rate(k.RefusedPerSecond),
+			percent(k.requestsPerSecond() / h.RequestsPerSecond), size, cmp.Or(k.Member, none), k.Key,
+		})
 	}
 	p.line(title)
 	p.table(rows)

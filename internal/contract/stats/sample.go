@@ -24,6 +24,16 @@ type Event struct {
 // UnknownMember stands for the ordinal of a member that does not tell it, or for none.
 const UnknownMember = -1
 
+// A Grouping says which lists a Sample has.
+type Grouping string
+
+const (
+	// ByKey gives Keys.
+	ByKey Grouping = "key"
+	// ByPrefix gives Prefixes and Clients.
+	ByPrefix Grouping = "prefix"
+)
+
 // A Sample is the requests of a short time. Each list has only the busiest, so it may add up to less than All.
 type Sample struct {
 	Seconds float64 `json:"seconds"`

@@ -1,4 +1,4 @@
-// Package stats has what a memcached tells of itself: its counters, its clients and a sample of its keys.
+// Package stats has what a cache's pods tell of themselves: their counters, their clients and their requests.
 //
 // Its types travel as JSON between releases, so their fields are only ever added to.
 package stats
@@ -12,13 +12,16 @@ import (
 const (
 	// CountersPath, on the status port, gives Counters.
 	CountersPath = "/counters"
-	// PrivatePortPath, on the status port, gives the number of the loopback port that has the other two.
+	// PrivatePortPath, on the status port, gives the number of the loopback port that has the paths below.
 	PrivatePortPath = "/private-port"
 	// ClientsPath gives Clients.
 	ClientsPath = "/clients"
-	// KeysPath gives a KeySample, taken over the time in DurationParameter.
-	KeysPath          = "/keys"
+	// SamplePath gives a Sample, with the Grouping in GroupingParameter, taken over the time in DurationParameter.
+	SamplePath        = "/sample"
+	GroupingParameter = "by"
 	DurationParameter = "duration"
+	// SlowPath gives a router's SlowRequests.
+	SlowPath = "/slow"
 )
 
 // Clients counts open connections by their source address.
@@ -28,30 +31,8 @@ type Clients map[netip.Addr]int
 func (c Clients) Add(address netip.Addr) { c[address.Unmap().WithZone("")]++ }
 
 const (
-	// LongestSample bounds the time of a KeySample.
+	// LongestSample bounds the time of a Sample.
 	LongestSample = time.Minute
-	// TopKeys is how many of the busiest keys a sample lists, and how many of the largest.
+	// TopKeys is how many of the busiest keys a sample lists, and how many of the largest and the most refused.
 	TopKeys = 100
 )
-
-// A KeySample is the requests that one memcached served over a short time.
-type KeySample struct {
-	Seconds  float64 `json:"seconds"`
-	Requests int64   `json:"requests"`
-	// Keys are the busiest and the largest, the busiest first.
-	Keys []Key `json:"keys"`
-}
-
-// A Key is one key's share of a sample.
-type Key struct {
-	// Name may hold any bytes.
-	Name []byte `json:"name"`
-	// Reads counts every request that stores nothing: a get, but also a touch, a delete or an increment.
-	Reads  int64 `json:"reads"`
-	Writes int64 `json:"writes"`
-	// Bytes is the largest value seen. It is 0 if none was, or if memcached is too old to say.
-	Bytes int64 `json:"bytes"`
-}
-
-// Requests is the key's reads and writes.
-func (k Key) Requests() int64 { return k.Reads + k.Writes }

@@ -30,9 +30,11 @@ func TestAnyKeyComesBackFromTheLogAsItWas(t *testing.T) {
 		for i := range name {
 			name[i] = byte(random.Uint32())
 		}
-		keys := tally{}
-		keys.add(fmt.Sprintf("ts=1.2 gid=3 type=item_get key=%s status=found clsid=1 cfd=9 size=7", strings.ReplaceAll(url.QueryEscape(string(name)), "+", "%20")))
-		require.Equal(t, []stats.Key{{Name: name, Reads: 1, Bytes: 7}}, keys.sample(0).Keys)
+		var got []stats.Event
+		log := requestLog{count: func(e *stats.Event) { got = append(got, *e) }, lookups: map[string]stats.Event{}}
+		log.add(fmt.Sprintf("ts=1.2 gid=3 type=item_get key=%s status=found clsid=1 cfd=9 size=7", strings.ReplaceAll(url.QueryEscape(string(name)), "+", "%20")))
+		log.countLookup("9")
+		require.Equal(t, []stats.Event{{Key: name, Outcome: stats.Hit, Bytes: 7, Member: stats.UnknownMember, Weight: 1}}, got)
 	}
 }
 
@@ -59,7 +61,7 @@ func TestAnErrorQuotesAComplaintButNoKeyOrValue(t *testing.T) {
 func FuzzReplies(f *testing.F) {
 	f.Add("STAT limit_maxbytes 1\r\nEND\r\nSTAT items:1:number 2\r\nEND\r\nSTAT 1:chunk_size 96\r\nEND\r\n")
 	f.Add("STAT 2:addr tcp:10.0.0.1:4000\r\nEND\r\n")
-	f.Add("OK\r\ntype=item_store key=a%2 size=-1\nskipped=3\ntype=item_get key=b\n")
+	f.Add("END\r\nOK\r\ntype=item_store key=a%2 size=-1\nskipped=3\ntype=item_get key=b\n")
 	ended, end := context.WithCancel(f.Context())
 	end()
 	f.Fuzz(func(t *testing.T, reply string) {
@@ -72,8 +74,8 @@ func FuzzReplies(f *testing.F) {
 		for address := range clients {
 			assert.True(t, address.IsValid())
 		}
-		sample, _ := replying(reply).SampleKeys(ended)
-		assert.LessOrEqual(t, len(sample.Keys), 2*stats.TopKeys)
-		assert.LessOrEqual(t, sample.Requests, int64(strings.Count(reply, "\n")))
+		sample, _ := replying(reply).Sample(ended, stats.ByKey)
+		assert.LessOrEqual(t, len(sample.Keys), 3*stats.TopKeys)
+		assert.LessOrEqual(t, sample.All.Total(), int64(strings.Count(reply, "\n")))
 	})
 }

@@ -1,5 +1,5 @@
 // Package inspect answers the autoscaler and `kubectl memcached`. It has no part in the data path:
-// counters and keys come from memcached itself, and clients from the kernel's table of sockets.
+// counters and keys come from memcached itself or a router's loops, and clients from the kernel's table of sockets.
 //
 // Counters are on the status port, which anybody may read. Clients' addresses and keys are on a
 // port of the pod's loopback interface, which only a port-forward reaches from outside the pod.
@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/stats"
@@ -34,6 +35,8 @@ type Config struct {
 	Private net.Listener
 	// Dial connects to memcached. It is nil in a router, which has none.
 	Dial func() (net.Conn, error)
+	// Requests is nil unless the process is a router.
+	Requests Requests
 	// Admits, if not nil, checks the login that the private port then asks for.
 	Admits func(username, password []byte) bool
 }
@@ -47,8 +50,8 @@ type inspector struct {
 	counters stats.Counters
 	readErr  error
 
-	// sampling is held during a sample of keys, so that there is one at a time.
-	sampling sync.Mutex
+	// samples counts those that are being taken.
+	samples atomic.Int32
 }
 
 // Start adds the public paths to the status port's mux, and serves the private ones until ctx ends.
@@ -66,8 +69,11 @@ func Start(ctx context.Context, public *http.ServeMux, config Config) (err error
 	private.Handle("GET "+stats.ClientsPath, answer(func(*http.Request) (stats.Clients, error) { return clientsOf(config.Clients) }))
 	if config.Dial != nil {
 		public.Handle("GET "+stats.CountersPath, answer(i.readCounters))
-		private.Handle("GET "+stats.KeysPath, answer(i.sampleKeys))
 	}
+	if config.Requests != nil {
+		private.Handle("GET "+stats.SlowPath, answer(func(r *http.Request) ([]stats.SlowRequest, error) { return config.Requests.Slow(r.Context()) }))
+	}
+	private.Handle("GET "+stats.SamplePath, answer(i.sample))
 	go crowd.ServeHTTP(ctx, listener, i.afterLogin(private), stats.LongestSample+2*timeout)
 	return nil
 }
@@ -109,24 +115,6 @@ func (i *inspector) readCounters(*http.Request) (stats.Counters, error) {
 		i.readAt, i.readErr = time.Now(), err
 	}
 	return i.counters, i.readErr
-}
-
-func (i *inspector) sampleKeys(r *http.Request) (stats.KeySample, error) {
-	duration, err := time.ParseDuration(r.URL.Query().Get(stats.DurationParameter))
-	if err != nil || duration <= 0 || duration > stats.LongestSample {
-		return stats.KeySample{}, fmt.Errorf("%s must be above 0 and at most %s", stats.DurationParameter, stats.LongestSample)
-	}
-	if !i.sampling.TryLock() {
-		return stats.KeySample{}, fmt.Errorf("another sample is being taken: try again in at most %s", stats.LongestSample)
-	}
-	defer i.sampling.Unlock()
-	ctx, cancel := context.WithTimeout(r.Context(), duration)
-	defer cancel()
-	conn, err := i.open(ctx)
-	if err != nil {
-		return stats.KeySample{}, err
-	}
-	return conn.SampleKeys(ctx)
 }
 
 // open returns a connection that is closed when ctx ends.

@@ -93,42 +93,47 @@ func TestCountersShowEvictionsAndHits(t *testing.T) {
 	})
 }
 
-func TestSampleCountsEachKeysReadsAndWritesAndThenStops(t *testing.T) {
+func TestSampleTellsHitsMissesWritesAndRefusalsApartAndThenStops(t *testing.T) {
 	server := memcachedtest.StartMemcached(t)
 	_, private := start(t, inspect.Config{Dial: memcached.Socket(server.Socket).Dial})
 	client := server.Client()
 	const odd = "a b\x1b[2J\n%41+"
-	sampled := make(chan stats.KeySample)
+	sampled := make(chan stats.Sample)
 	go func() {
-		sample, _ := get[stats.KeySample](t, private+stats.KeysPath+"?duration=1m")
+		sample, _ := get[stats.Sample](t, private+stats.SamplePath+"?by=key&duration=1m")
 		sampled <- sample
 	}()
 	await.Condition(t, "the sample to start", func() bool { return client.Stat("stats", "log_watchers") == 1 })
-	_, code := get[stats.KeySample](t, private+stats.KeysPath+"?duration=1s")
-	assert.Equal(t, http.StatusServiceUnavailable, code, "a second sample")
 
-	client.Set("large", strings.Repeat("x", 5000))
+	client.Get("busy")
 	client.Set("busy", "abc")
 	for range 20 {
 		client.Get("busy")
 	}
+	client.Ask("delete busy")
+	client.Set("large", strings.Repeat("x", 5000))
+	client.Ask(memcachedtest.Storage("set", "refused", strings.Repeat("x", 2<<20)))
 	for range 10 {
 		server.Client().Exchange(memcachedtest.Packet{Key: odd})
 	}
+	await.Condition(t, "the log to be sent", func() bool { return client.Stat("stats", "log_watcher_sent") >= 38 })
 
-	// A sample that has seen enough keys ends before its time.
-	var sample stats.KeySample
-	for i := 0; sample.Keys == nil; i++ {
-		client.Get(fmt.Sprint("rare-", i))
+	// A sample that has seen enough lines ends before its time.
+	var sample stats.Sample
+	for sample.Keys == nil {
+		client.Ask("get" + strings.Repeat(" flood", 200))
 		select {
 		case sample = <-sampled:
 			require.NotEmpty(t, sample.Keys)
 		default:
 		}
 	}
-	assert.Equal(t, []stats.Key{{Name: []byte("busy"), Reads: 20, Writes: 1, Bytes: 3}, {Name: []byte(odd), Reads: 10}}, sample.Keys[:2])
-	assert.Contains(t, sample.Keys, stats.Key{Name: []byte("large"), Writes: 1, Bytes: 5000})
-	assert.LessOrEqual(t, len(sample.Keys), 2*stats.TopKeys)
+	assert.Equal(t, []stats.Tally{
+		{Name: []byte("busy"), Requests: stats.Requests{Hits: 20, Misses: 1, Writes: 2}, Bytes: 63, Largest: 3, Member: stats.UnknownMember},
+		{Name: []byte(odd), Requests: stats.Requests{Misses: 10}, Member: stats.UnknownMember},
+		{Name: []byte("large"), Requests: stats.Requests{Writes: 1}, Bytes: 5000, Largest: 5000, Member: stats.UnknownMember},
+		{Name: []byte("refused"), Requests: stats.Requests{FailedWrites: 1}, Member: stats.UnknownMember},
+	}, sample.Keys[1:])
 	await.Condition(t, "memcached to stop logging", func() bool { return client.Stat("stats", "log_watchers") == 0 })
 }
 
@@ -153,7 +158,7 @@ func TestKeysAndClientsNeedThePrivatePortAndTheLogin(t *testing.T) {
 		Admits: func(username, password []byte) bool { return string(username) == "app" && string(password) == "right" },
 	})
 	as := func(login string) string { return strings.Replace(private, "//", "//"+login+"@", 1) }
-	for _, path := range []string{stats.ClientsPath, stats.KeysPath + "?duration=1s"} {
+	for _, path := range []string{stats.ClientsPath, stats.SamplePath + "?by=key&duration=1s"} {
 		for base, want := range map[string]int{
 			public: http.StatusNotFound, private: http.StatusUnauthorized, as("app:wrong"): http.StatusUnauthorized, as("app:right"): http.StatusOK,
 		} {
@@ -162,7 +167,7 @@ func TestKeysAndClientsNeedThePrivatePortAndTheLogin(t *testing.T) {
 		}
 	}
 	for _, duration := range []string{"", "0s", "-1s", "61s", "5"} {
-		_, code := get[json.RawMessage](t, as("app:right")+stats.KeysPath+"?duration="+duration)
+		_, code := get[json.RawMessage](t, as("app:right")+stats.SamplePath+"?by=key&duration="+duration)
 		assert.Equal(t, http.StatusServiceUnavailable, code, duration)
 	}
 }

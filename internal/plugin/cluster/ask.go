@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
-	"time"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
@@ -109,20 +108,4 @@ func (p *Pod) Clients(ctx context.Context) (stats.Clients, error) {
 	}
 	maps.DeleteFunc(clients, func(_ netip.Addr, connections int) bool { return connections == 0 })
 	return clients, err
-}
-
-// Keys samples the requests that the pod's memcached serves. Nothing else can be asked of the pod afterwards.
-func (p *Pod) Keys(ctx context.Context, duration time.Duration) (stats.KeySample, error) {
-	if p.hasRelay() {
-		// A relay counts them beside memcached, so that only the result crosses the API server.
-		return decode[stats.KeySample](p.private(ctx, stats.KeysPath+"?"+stats.DurationParameter+"="+duration.String()))
-	}
-	sampling, stop := context.WithCancel(ctx)
-	defer stop()
-	conn, err := p.asClient(sampling)
-	if err != nil {
-		return stats.KeySample{}, err
-	}
-	defer time.AfterFunc(duration, stop).Stop()
-	return conn.SampleKeys(sampling)
 }

@@ -58,7 +58,7 @@ func TestARelayIsAskedOverOneForwardForEachPort(t *testing.T) {
 		counters, err := pod.Counters(t.Context())
 		require.NoError(t, err)
 		assert.Positive(t, counters.LimitBytes)
-		_, err = pod.Keys(t.Context(), 0)
+		_, err = pod.Sample(t.Context(), stats.ByKey, 0)
 		assert.ErrorContains(t, err, "503 Service Unavailable: duration must be above 0", "only a caller that has logged in gets this far")
 	}
 	assert.EqualValues(t, 2, forwards.Load())
@@ -91,7 +91,7 @@ func TestARelayWithoutThePathsIsCalledTooOld(t *testing.T) {
 	assert.ErrorIs(t, err, errOldRelay)
 	_, err = pod.Clients(t.Context())
 	assert.ErrorIs(t, err, errOldRelay)
-	_, err = pod.Keys(t.Context(), time.Second)
+	_, err = pod.Sample(t.Context(), stats.ByKey, time.Second)
 	assert.ErrorIs(t, err, errOldRelay)
 }
 
