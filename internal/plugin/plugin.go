@@ -87,7 +87,10 @@ func (s *session) command() *cobra.Command {
 		root.RegisterFlagCompletionFunc("context", s.completeContext),
 		root.RegisterFlagCompletionFunc("namespace", s.completeNamespace),
 	))
-	for _, command := range []*cobra.Command{s.statusCommand(), s.clientsCommand(), s.topCommand(), s.slowCommand(), s.hotkeysCommand(), s.flushCommand(), s.restartCommand()} {
+	for _, command := range []*cobra.Command{
+		s.statusCommand(), s.clientsCommand(), s.topCommand(), s.slowCommand(), s.hotkeysCommand(),
+		s.keysCommand(), s.getCommand(), s.deleteCommand(), s.flushCommand(), s.restartCommand(),
+	} {
 		command.ValidArgsFunction = s.completeName
 		command.PreRunE = func(*cobra.Command, []string) error { return s.connect() }
 		root.AddCommand(command)

@@ -23,6 +23,7 @@ import (
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/contract/stats"
+	"example.com/memcached-operator/internal/dataplane/admin"
 	"example.com/memcached-operator/internal/plugin/cluster"
 )
 
@@ -34,7 +35,7 @@ func text(t *testing.T, a answer) string {
 }
 
 func checkKeyStaysText(t *testing.T, key []byte) {
-	found := rankKeys([]stats.KeySample{{Seconds: 1, Requests: 1, Keys: []stats.Key{{Name: key, Reads: 1}}}}, func(int) string { return string(key) }, 1)
+	found := rankKeys("c", []podSample{{member: string(key), Sample: keySample(1, tally(string(key), stats.Requests{Hits: 1}))}}, 1)
 	asJSON, err := render(found, true)
 	require.NoError(t, err)
 	for _, out := range []string{text(t, found), asJSON} {
@@ -55,6 +56,27 @@ func checkKeyStaysText(t *testing.T, key []byte) {
 	require.Equal(t, string(key), shown)
 }
 
+func checkItemStaysText(t *testing.T, data []byte) {
+	list := keyList{items: map[keyPlace]listedItem{}}
+	list.add("c-0", stats.Progress{Items: []stats.Item{{Key: data}}})
+	got := Got{Key: keyText(data), KeyBase64: data, Items: []Item{itemOf(&admin.Value{Data: data}, "", "")}}
+	for _, a := range []answer{got, list.result(stats.ItemsRequest{})} {
+		asJSON, err := render(a, true)
+		require.NoError(t, err)
+		require.Equal(t, 2, strings.Count(text(t, a), "\n"))
+		for _, out := range []string{text(t, a), asJSON} {
+			require.True(t, utf8.ValidString(out))
+			require.False(t, strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }), "%q", out)
+		}
+	}
+	shown := got.Items[0].Value
+	require.True(t, strings.HasSuffix(text(t, got), shown+"\n"))
+	if strings.HasPrefix(shown, `"`) {
+		shown, _ = strconv.Unquote(shown)
+	}
+	require.Equal(t, string(data), shown)
+}
+
 func TestAnyKeyIsPrintedAsTextAndCanBeReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "é", "日", " ", `"`, `\`, "%s", "\t", "\n", "\r", "\x1b[2J", "\x7f", "\x9b", "\xff", "\u009b", "\u202e", "\ufffd", "\U000e0041"}
@@ -64,32 +86,17 @@ func TestAnyKeyIsPrintedAsTextAndCanBeReadBack(t *testing.T) {
 			key = append(key, pieces[random.IntN(len(pieces))]...)
 		}
 		checkKeyStaysText(t, key)
+		checkItemStaysText(t, key)
 	}
 	assert.Equal(t, "user:42/日本", keyText([]byte("user:42/日本")))
 }
 
 func FuzzKeyStaysText(f *testing.F) {
 	f.Add([]byte("a\x1b]0;title\a\xff"))
-	f.Fuzz(checkKeyStaysText)
-}
-
-func TestKeysOfSamplesOfDifferentLengthsAreRankedByRate(t *testing.T) {
-	found := rankKeys([]stats.KeySample{
-		{Seconds: 5, Requests: 1005, Keys: []stats.Key{{Name: []byte("steady"), Reads: 1000}, {Name: []byte("large"), Writes: 5, Bytes: 1 << 20}}},
-		{},
-		{Seconds: 0.5, Requests: 400, Keys: []stats.Key{{Name: []byte("hot"), Reads: 400, Bytes: 12}}},
-	}, func(i int) string { return "c-" + strconv.Itoa(i) }, 2)
-
-	assert.Equal(t, `Busiest, of 1001 requests a second:
-READS/S   WRITES/S   SHARE   BYTES   MEMBER   KEY
-800       0          80%     12      c-2      hot
-200       0          20%     -       c-0      steady
-
-Largest:
-READS/S   WRITES/S   SHARE   BYTES   MEMBER   KEY
-0         1.0        0%      1Mi     c-0      large
-800       0          80%     12      c-2      hot
-`, text(t, found))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		checkKeyStaysText(t, data)
+		checkItemStaysText(t, data)
+	})
 }
 
 func TestActivityGivesTheProgressOfAHandoverOrAMove(t *testing.T) {
@@ -136,15 +143,27 @@ func TestBadArgumentsAreNamedBeforeAnyRequest(t *testing.T) {
 	defer server.Close()
 	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "absent"))
 	for args, want := range map[string]string{
-		"flush":                         "flush needs the name of one cache",
-		"status -o yaml":                `--output must be json or left out, not "yaml"`,
-		"status c -A":                   "--all-namespaces lists every cache",
-		"status --sample 10ms":          "--sample must be from 1s to 60s, not 10ms",
-		"hotkeys c --sample 2m":         "--sample must be from 1s to 60s, not 2m0s",
-		"hotkeys c --top 101":           "--top must be from 1 to 100, not 101",
-		"restart c --timeout -1s":       "--timeout must be 0 or more",
-		"flush c --cache-key k":         "the key needs its certificate",
-		"flush c --cache-cert usage.go": "--cache-cert and --cache-key: tls: failed to find any PEM data",
+		"flush":                             "flush needs the name of one cache",
+		"status -o yaml":                    `--output must be json or left out, not "yaml"`,
+		"status c -A":                       "--all-namespaces lists every cache",
+		"status --sample 10ms":              "--sample must be from 1s to 60s, not 10ms",
+		"hotkeys c --sample 2m":             "--sample must be from 1s to 60s, not 2m0s",
+		"hotkeys c --top 101":               "--top must be from 1 to 100, not 101",
+		"top c --top 0":                     "--top must be from 1 to 100, not 0",
+		"slow c --limit 129":                "--limit must be from 1 to 128, not 129",
+		"get c":                             "get needs the name of one cache, and one key",
+		"get c ? --base64":                  "the key is not base64",
+		"get c k --raw -o json":             "--raw and --output cannot be used together",
+		"get c " + strings.Repeat("k", 251): "the key must have from 1 to 250 bytes, not 251",
+		"delete c":                          "either one key or --prefix",
+		"delete c k --prefix p":             "either one key or --prefix",
+		"delete c --prefix= --yes":          "--prefix is empty, which would match every key",
+		"delete c --prefix p --timeout 0":   "--timeout must be above 0",
+		"keys c --limit -1":                 "--limit must be from 1 to 1000, or 0 for all, not -1",
+		"keys c --idle -1s":                 "--idle must be 0 or more",
+		"restart c --timeout -1s":           "--timeout must be 0 or more",
+		"flush c --cache-key k":             "the key needs its certificate",
+		"flush c --cache-cert usage.go":     "--cache-cert and --cache-key: tls: failed to find any PEM data",
 	} {
 		streams, _, out, errOut := genericiooptions.NewTestIOStreams()
 		assert.Equal(t, 1, Run(t.Context(), append(strings.Fields("kubectl-memcached "+args), "--server", server.URL), streams), args)

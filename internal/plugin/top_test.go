@@ -17,7 +17,7 @@ func tally(name string, requests stats.Requests) stats.Tally {
 	return stats.Tally{Name: []byte(name), Requests: requests, Member: stats.UnknownMember}
 }
 
-func sampleOf(seconds float64, keys ...stats.Tally) stats.Sample {
+func keySample(seconds float64, keys ...stats.Tally) stats.Sample {
 	sample := stats.Sample{Seconds: seconds, Keys: keys}
 	for _, key := range keys {
 		sample.All.Add(&key, 1)
@@ -30,9 +30,9 @@ func TestKeysAreRankedByRateAndAddedUpOverRouters(t *testing.T) {
 	hot.Member, hot.Largest, large.Largest = 2, 12, 2<<20
 
 	found := rankKeys("c", []podSample{
-		{Sample: sampleOf(5, hot, large)},
-		{Sample: sampleOf(0.5, hot)},
-		{Sample: sampleOf(5, tally("old", stats.Requests{Hits: 1000})), member: "c-0", undivided: true},
+		{Sample: keySample(5, hot, large)},
+		{Sample: keySample(0.5, hot)},
+		{Sample: keySample(5, tally("old", stats.Requests{Hits: 1000})), member: "c-0", undivided: true},
 	}, 2)
 
 	assert.Equal(t, `Busiest, of 641 requests a second:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"example.com/memcached-operator/internal/contract/stats"
 )
@@ -30,4 +31,17 @@ func (r *router) Slow(ctx context.Context) ([]stats.SlowRequest, error) {
 	}
 	slices.SortStableFunc(all, func(a, b stats.SlowRequest) int { return cmp.Compare(a.Age, b.Age) })
 	return all[:min(len(all), stats.SlowKept)], nil
+}
+
+// items leaves a trace of a delete, without the prefix: whoever may read logs may not see keys.
+func (r *router) items(ctx context.Context, request stats.ItemsRequest, report func(stats.Progress)) error {
+	var deleted atomic.Int64
+	err := r.Items(ctx, request, func(progress stats.Progress) {
+		deleted.Add(progress.Deleted)
+		report(progress)
+	})
+	if request.Delete {
+		r.config.Log.Info("deleted the items of a prefix", "items", deleted.Load(), "finished", err == nil)
+	}
+	return err
 }

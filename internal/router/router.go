@@ -100,7 +100,8 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	mux := r.statusMux()
-	if err := inspect.Start(alive, mux, inspect.Config{Clients: config.Clients.Addr(), Admits: r.front.Admits}); err != nil {
+	inspection := inspect.Config{Clients: config.Clients.Addr(), Requests: r, Items: r.items, Admits: r.front.Admits, ClientTLS: r.front.ClientTLS()}
+	if err := inspect.Start(alive, mux, inspection); err != nil {
 		return err
 	}
 	running.Go(func() { crowd.ServeHTTP(alive, config.Status, mux, crowd.StatusTimeout) })

@@ -159,7 +159,7 @@ func checkNothingPrivateIsPublic(t *testing.T, e *harness.Env) {
 		for path in /metrics /status "$1"; do get 9151 "$path"; done
 		for port in 9151 $(get 9151 "$2"); do get "$port" "$3"; get "$port" "$4"; done; true`
 	for _, pod := range pods.Items {
-		out := e.ClientPod().Run("sh", "-c", script, pod.Status.PodIP, stats.CountersPath, stats.PrivatePortPath, stats.ClientsPath, stats.KeysPath)
+		out := e.ClientPod().Run("sh", "-c", script, pod.Status.PodIP, stats.CountersPath, stats.PrivatePortPath, stats.ClientsPath, stats.SamplePath)
 		assert.Regexp(t, `(?s)memcached_relay_connections.*\n([^\n]*404 Not Found\n){2}([^\n]*Connection refused\n){2}$`, out)
 		assert.NotRegexp(t, `\b(odd|large|key-\d+|`+regexp.QuoteMeta(application.Status.PodIP)+`)\b`, out)
 	}

@@ -7,8 +7,8 @@ package inspect
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -37,6 +37,10 @@ type Config struct {
 	Dial func() (net.Conn, error)
 	// Requests is nil unless the process is a router.
 	Requests Requests
+	// Items, which only a router has, lists or deletes. It may call report from several goroutines at a time.
+	Items func(ctx context.Context, request stats.ItemsRequest, report func(stats.Progress)) error
+	// ClientTLS, if not nil, checks the certificate that Items then needs.
+	ClientTLS *tls.Config
 	// Admits, if not nil, checks the login that the private port then asks for.
 	Admits func(username, password []byte) bool
 }
@@ -58,14 +62,13 @@ type inspector struct {
 func Start(ctx context.Context, public *http.ServeMux, config Config) (err error) {
 	listener := config.Private
 	if listener == nil {
-		// The kernel picks the port, since every fixed one could be the cache's own or a sidecar's.
-		listener, err = net.Listen("tcp", "127.0.0.1:0")
+		listener, err = listenPrivately()
 	}
 	if err != nil {
-		return fmt.Errorf("listening for kubectl memcached: %w", err)
+		return err
 	}
 	i, private := &inspector{Config: config}, http.NewServeMux()
-	public.Handle("GET "+stats.PrivatePortPath, answer(func(*http.Request) (int, error) { return listener.Addr().(*net.TCPAddr).Port, nil }))
+	public.Handle("GET "+stats.PrivatePortPath, portOf(listener))
 	private.Handle("GET "+stats.ClientsPath, answer(func(*http.Request) (stats.Clients, error) { return clientsOf(config.Clients) }))
 	if config.Dial != nil {
 		public.Handle("GET "+stats.CountersPath, answer(i.readCounters))
@@ -75,6 +78,9 @@ func Start(ctx context.Context, public *http.ServeMux, config Config) (err error
 	}
 	private.Handle("GET "+stats.SamplePath, answer(i.sample))
 	go crowd.ServeHTTP(ctx, listener, i.afterLogin(private), stats.LongestSample+2*timeout)
+	if config.Items != nil {
+		return i.serveItems(ctx, public)
+	}
 	return nil
 }
 

@@ -30,7 +30,7 @@ type Pod struct {
 
 func (c *Cache) newPod(pod *corev1.Pod) *Pod {
 	forward := func(ctx context.Context, port int) (net.Conn, error) { return c.cluster.forward(ctx, pod, port) }
-	return &Pod{Pod: pod, cache: c, relay: newRelayClient(forward)}
+	return &Pod{Pod: pod, cache: c, relay: newRelayClient(forward, c.cluster.certificates...)}
 }
 
 // Staying says that the pod is not being deleted.
@@ -57,23 +57,47 @@ func (p *Pod) needsLogin() bool {
 	return p.hasFlag("--auth-dir") && !p.hasFlag("--auth-allow-anonymous")
 }
 
+func (p *Pod) needsCertificate() bool { return p.needsTLS() && p.hasFlag("--tls-client-ca") }
+
+// handsOver is true of a router too.
+func (p *Pod) handsOver() bool { return p.hasFlag("--handover-key-file") }
+
+// ErrNeedsCertificate means that the user has given none.
+var ErrNeedsCertificate = errors.New("the cache admits only clients with a certificate: give one with --cache-cert and --cache-key")
+
+func (p *Pod) checkCertificate() error {
+	if p.needsCertificate() && len(p.cache.cluster.certificates) == 0 {
+		return ErrNeedsCertificate
+	}
+	return nil
+}
+
+// clientTLS checks no certificate. The API server and the kubelet establish which pod this is, and the last hop is inside
+// that pod. Checking its certificate would add nothing, and take the right to read the Secret with its private key.
+func clientTLS(certificates []tls.Certificate) *tls.Config {
+	return &tls.Config{InsecureSkipVerify: true, Certificates: certificates}
+}
+
+// dial connects to the clients' port.
+func (p *Pod) dial(ctx context.Context) (net.Conn, error) {
+	if err := p.checkCertificate(); err != nil {
+		return nil, err
+	}
+	conn, err := p.cache.cluster.forward(ctx, p.Pod, int(p.cache.Spec.ContainerPort))
+	if err == nil && p.needsTLS() {
+		conn = tls.Client(conn, clientTLS(p.cache.cluster.certificates))
+	}
+	return conn, err
+}
+
 // asClient connects as an application would.
 func (p *Pod) asClient(ctx context.Context) (*admin.Conn, error) {
 	if p.memcached != nil {
 		return p.memcached, nil
 	}
-	certificates := p.cache.cluster.certificates
-	if p.needsTLS() && p.hasFlag("--tls-client-ca") && len(certificates) == 0 {
-		return nil, errors.New("the cache admits only clients with a certificate: give one with --cache-cert and --cache-key")
-	}
-	conn, err := p.cache.cluster.forward(ctx, p.Pod, int(p.cache.Spec.ContainerPort))
+	conn, err := p.dial(ctx)
 	if err != nil {
 		return nil, err
-	}
-	if p.needsTLS() {
-		// The API server and the kubelet establish which pod this is, and the last hop is inside that pod.
-		// Checking its certificate would add nothing, and take the right to read the Secret with its private key.
-		conn = tls.Client(conn, &tls.Config{InsecureSkipVerify: true, Certificates: certificates})
 	}
 	memcached := admin.NewConn(conn)
 	if p.needsLogin() {
@@ -96,7 +120,7 @@ func (p *Pod) Flush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.hasFlag("--handover-key-file") {
+	if p.handsOver() {
 		// A router, or a relay with warm handover, answers only when it has removed every item.
 		return conn.Expect("flush_all", "OK")
 	}

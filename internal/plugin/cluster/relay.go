@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,19 +26,19 @@ var errOldRelay = errors.New("its relay is too old for this plugin: set spec.acc
 type callerKey struct{}
 
 // newRelayClient returns a client that reaches each port through forward. It follows no redirect, and takes no proxy.
-func newRelayClient(forward func(ctx context.Context, port int) (net.Conn, error)) *http.Client {
+func newRelayClient(forward func(ctx context.Context, port int) (net.Conn, error), certificates ...tls.Certificate) *http.Client {
 	dial := func(ctx context.Context, _, address string) (net.Conn, error) {
 		return forward(ctx.Value(callerKey{}).(context.Context), int(netip.MustParseAddrPort(address).Port()))
 	}
 	return &http.Client{
-		Transport:     &http.Transport{DialContext: dial, DisableCompression: true},
+		Transport:     &http.Transport{DialContext: dial, TLSClientConfig: clientTLS(certificates), DisableCompression: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
-// get reads a path of the relay or router, with a login unless that is nil.
-func (p *Pod) get(ctx context.Context, port uint16, path string, as *login) ([]byte, error) {
-	request, err := http.NewRequestWithContext(context.WithValue(ctx, callerKey{}, ctx), http.MethodGet, fmt.Sprint("http://127.0.0.1:", port, path), http.NoBody)
+// do asks the relay or router, with a login unless that is nil. The caller must close the result.
+func (p *Pod) do(ctx context.Context, method, address string, body io.Reader, as *login) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(context.WithValue(ctx, callerKey{}, ctx), method, address, body)
 	if err != nil {
 		return nil, err
 	}
@@ -46,19 +47,28 @@ func (p *Pod) get(ctx context.Context, port uint16, path string, as *login) ([]b
 		request.SetBasicAuth(url.QueryEscape(as.username), as.password)
 	}
 	response, err := p.relay.Do(request)
-	if err != nil {
+	switch {
+	case err != nil:
 		// This takes off the URL, whose port would make one cause look different for each pod.
 		return nil, errors.Unwrap(err)
+	case response.StatusCode == http.StatusOK:
+		return response.Body, nil
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, bodyLimit))
-	switch {
-	case response.StatusCode == http.StatusNotFound:
+	complaint, _ := io.ReadAll(io.LimitReader(response.Body, bodyLimit))
+	if response.StatusCode == http.StatusNotFound {
 		return nil, errOldRelay
-	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("the relay answered %s: %.200s", response.Status, strings.TrimSpace(string(body)))
 	}
-	return body, err
+	return nil, fmt.Errorf("the relay answered %s: %.200s", response.Status, strings.TrimSpace(string(complaint)))
+}
+
+func (p *Pod) get(ctx context.Context, port uint16, path string, as *login) ([]byte, error) {
+	body, err := p.do(ctx, http.MethodGet, fmt.Sprint("http://127.0.0.1:", port, path), http.NoBody, as)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(io.LimitReader(body, bodyLimit))
 }
 
 // public reads a path of the relay's status port.
@@ -68,15 +78,20 @@ func (p *Pod) public(ctx context.Context, path string) ([]byte, error) {
 
 // private reads a path of the port that tells keys and clients.
 func (p *Pod) private(ctx context.Context, path string) ([]byte, error) {
-	port, err := decode[uint16](p.public(ctx, stats.PrivatePortPath))
-	var as *login
-	if err == nil && p.needsLogin() {
-		as, err = p.cache.login()
-	}
+	port, as, err := p.privatePort(ctx, stats.PrivatePortPath)
 	if err != nil {
 		return nil, err
 	}
 	return p.get(ctx, port, path, as)
+}
+
+// privatePort asks for the number of a loopback port, and gives the login that it needs, if any.
+func (p *Pod) privatePort(ctx context.Context, path string) (port uint16, as *login, err error) {
+	port, err = decode[uint16](p.public(ctx, path))
+	if err == nil && p.needsLogin() {
+		as, err = p.cache.login()
+	}
+	return port, as, err
 }
 
 func decode[T any](body []byte, err error) (result T, _ error) {

@@ -127,7 +127,7 @@ func (m *Member) Accept(ctx context.Context, listener net.Listener) {
 	go m.quorum.Run(ctx)
 	go repeat(ctx, timing.Renewal, nil, m.probation.save)
 	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(), m.quorum.Handler(), m.follower.Handler(ctx),
-		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush),
+		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush), m.sweepHandler(ctx),
 		moveCall.Handler(func(call peer.Call[moveRequest, peer.Verdict]) { m.give(ctx, call) }),
 		uplink.Follow.Handler(func(call peer.Call[struct{}, peer.Verdict]) {
 			if call.Answer(peer.Verdict{Accepted: true}) == nil {

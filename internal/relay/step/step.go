@@ -32,6 +32,8 @@ const (
 const (
 	Moving  Step = "giving slots"
 	Purging Step = "purging slots"
+	// Swept comes between the listing of a prefix's keys and their removal.
+	Swept Step = "listed the keys of a prefix"
 	// Renewing comes before each round, request and answer by which members renew their leases.
 	Renewing Step = "renewing leases"
 )
