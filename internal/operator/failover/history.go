@@ -64,9 +64,14 @@ func (h *History) Decide(record slots.Record, poll Poll) Plan {
 func (h *History) endedIDs(record slots.Record, now time.Time) map[slots.ID]bool {
 	lease, asked := timing.MemberLease(record.LongestSilence()), len(record.Unconfirmed)
 	others := count(record.Unconfirmed, func(m slots.Member) bool { return !h.ended[m.ID].presumed })
+	wait := lease + lease/10
+	if len(record.Replicas) > 0 {
+		// An ID that has ended cannot say which replicas are late. If it confirmed in the place of a member that is only slow, they would all be lost.
+		wait += record.Silence()
+	}
 	ended := map[slots.ID]bool{}
 	for id, e := range h.ended {
-		recent := now.Sub(e.at) < lease+lease/10
+		recent := now.Sub(e.at) < wait
 		if !e.presumed || asked <= 1 || !recent && 2*others < asked {
 			ended[id] = recent
 		}
