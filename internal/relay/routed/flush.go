@@ -28,5 +28,6 @@ func (m *Member) flush() slots.Set {
 		m.log.Warn("flushing failed", "error", err)
 		return slots.Set{}
 	}
-	return served
+	// A drop lets go of a flush that a replica holds up, and that replica may be promoted with its items.
+	return served.Intersect(m.current().Serving)
 }
