@@ -29,13 +29,13 @@ func hitRate(f cachev1alpha1.Figures) (rate float64, known bool) {
 	return float64(f.Hits) / float64(max(f.Reads, 1)), f.Reads >= fewestRequests
 }
 
-// coldMember finds young members that miss more than the rest, or a whole cache that has just begun to fill.
+// coldMember finds young members that miss more than the rest, or a whole cache that has just begun to fill. One that evicts has filled.
 func coldMember(e evidence) finding {
 	var young, rest cachev1alpha1.Figures
 	var names []string
 	for _, m := range e.members {
 		rate, _ := hitRate(m)
-		if m.Error != "" || m.UptimeSeconds >= int64(recent.Seconds()) || m.Reads == 0 || rate >= poorHitRate || e.tookOver(m.Name) {
+		if m.Error != "" || m.UptimeSeconds >= int64(recent.Seconds()) || m.Reads == 0 || m.Evictions > 0 || rate >= poorHitRate || e.tookOver(m.Name) {
 			rest.Reads, rest.Hits = rest.Reads+m.Reads, rest.Hits+m.Hits
 			continue
 		}
