@@ -18,8 +18,9 @@ SHELL := bash
 
 # Without its patch number, so that images get Go's latest fixes.
 GO_VERSION = $(shell awk -F '[ .]' '$$1 == "go" {print $$2 "." $$3}' go.mod)
-LDFLAGS = -s -w -X example.com/memcached-operator/internal/version.Version=$(VERSION)
-BUILD_ARGS = --build-arg GO_VERSION=$(GO_VERSION) --build-arg VERSION=$(VERSION) $(BUILD_FLAGS)
+SOURCE = $(shell hack/deploy/publisher-url)
+LDFLAGS = -s -w -X example.com/memcached-operator/internal/version.Version=$(VERSION) -X example.com/memcached-operator/internal/version.Source=$(SOURCE)
+BUILD_ARGS = --build-arg GO_VERSION=$(GO_VERSION) --build-arg VERSION=$(VERSION) --build-arg SOURCE=$(SOURCE) $(BUILD_FLAGS)
 
 include hack/make/tools.mk
 

@@ -15,8 +15,10 @@ COPY internal internal
 ARG TARGETOS
 ARG TARGETARCH
 ARG VERSION=dev
+ARG SOURCE=https://example.com/memcached-operator
 ENV CGO_ENABLED=0 GOOS=${TARGETOS} GOARCH=${TARGETARCH}
-RUN go build -ldflags "-s -w -X example.com/memcached-operator/internal/version.Version=${VERSION}" -o /out/ \
+RUN go build -ldflags "-s -w -X example.com/memcached-operator/internal/version.Version=${VERSION} \
+    -X example.com/memcached-operator/internal/version.Source=${SOURCE}" -o /out/ \
     ./cmd ./cmd/relay ./cmd/scorecard ./cmd/workload-operator
 
 # Our own scorecard test. The context is the top of the repository: use `make scorecard-build`.

@@ -8,7 +8,7 @@ metadata:
   namespace: placeholder
   annotations:
     alm-examples: '[]'
-    capabilities: Seamless Upgrades
+    capabilities: Deep Insights
     categories: Database
     containerImage: controller:latest
     createdAt: "2026-12-25T00:00:00Z"

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -184,6 +186,7 @@ func TestWhatIsNoTroubleGivesNoFinding(t *testing.T) {
 		"an idle router at its limit":       func(s *scene) { s.router.Reads, s.router.ThrottledPercent = 0, 100 },
 		"a rare prefix that misses":         func(s *scene) { s.prefixes = []Prefix{{"user:", 9000, 0}, {"lock:", 0, 100}} },
 		"prefixes that all miss":            func(s *scene) { s.prefixes = []Prefix{{"user:", 0, 900}, {"lock:", 0, 100}} },
+		"a young member that is full":       func(s *scene) { s.first.UptimeSeconds, s.first.Hits = 13, 400; s.evict(3*3600, 0) },
 		"a young member that took over": func(s *scene) {
 			s.second.UptimeSeconds, s.second.Hits = 13, 400
 			s.Status.Handovers = []cachev1alpha1.Handover{{Member: "c-1", Outcome: "Warm"}}
@@ -193,6 +196,18 @@ func TestWhatIsNoTroubleGivesNoFinding(t *testing.T) {
 		s := newScene()
 		change(s)
 		assert.Empty(t, s.printed(), name)
+	}
+}
+
+func TestThePageOfTroubleHasEachFinding(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/troubleshooting.md")
+	require.NoError(t, err)
+	// These say all that there is to say.
+	plain := []string{"NoAnswer", "RollingOut", "NoMembers", "Oversized"}
+	for _, trouble := range troubles {
+		if reason, _, _ := strings.Cut(trouble.want, ": "); !slices.Contains(plain, reason) {
+			assert.Contains(t, string(page), "`"+reason+"`")
+		}
 	}
 }
 

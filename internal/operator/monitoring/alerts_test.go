@@ -4,7 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/version"
 )
 
 func read(t *testing.T, path string) string {
@@ -22,13 +24,24 @@ func read(t *testing.T, path string) string {
 	return string(content)
 }
 
+// caseFiles each have the router of the cache that they are about.
+var caseFiles = map[string]*cachev1alpha1.Router{
+	"alerts.yaml": nil, "traffic-alerts.yaml": nil,
+	"router-alerts.yaml": {Enabled: true, Replicas: new(int32(2))}, "router-traffic-alerts.yaml": {Enabled: true, Replicas: new(int32(2)), Copies: 2},
+}
+
 func TestAlertsFireWhenTheyShouldAndNotOtherwise(t *testing.T) {
-	for cases, router := range map[string]*cachev1alpha1.Router{"alerts.yaml": nil, "router-alerts.yaml": {Enabled: true, Replicas: new(int32(2))}} {
+	for cases, router := range caseFiles {
 		t.Run(cases, func(t *testing.T) {
-			rules, err := yaml.Marshal(prometheusRule(&cachev1alpha1.Memcached{
+			spec := prometheusRule(&cachev1alpha1.Memcached{
 				ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "pages"},
 				Spec:       cachev1alpha1.MemcachedSpec{Size: new(int32(2)), MaxConnections: 100, Monitoring: &cachev1alpha1.Monitoring{}, Router: router},
-			}).Spec)
+			}).Spec
+			for _, rule := range spec.Groups[0].Rules {
+				// The next test follows the links, so that no case has to repeat one.
+				delete(rule.Annotations, "runbook_url")
+			}
+			rules, err := yaml.Marshal(spec)
 			require.NoError(t, err)
 			dir := t.TempDir()
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600))
@@ -42,10 +55,20 @@ func TestAlertsFireWhenTheyShouldAndNotOtherwise(t *testing.T) {
 }
 
 func TestEveryAlertHasARunbookAndACaseThatFiresIt(t *testing.T) {
-	manual, cases := read(t, "../../../docs/monitoring.md"), read(t, "testdata/alerts.yaml")+read(t, "testdata/router-alerts.yaml")
-	for _, a := range slices.Concat(alerts, routerAlerts) {
-		assert.Regexp(t, "(?m)^### "+a.name+"\n\n\\S", manual)
-		assert.Regexp(t, "alertname: "+a.name+"\n +exp_alerts:", cases)
+	var cases string
+	for file := range caseFiles {
+		cases += read(t, "testdata/"+file)
+	}
+	sections := map[string]string{}
+	for _, section := range regexp.MustCompile(`(?m)^#+ `).Split(read(t, "../../../docs/troubleshooting.md"), -1) {
+		heading, text, _ := strings.Cut(section, "\n")
+		sections[version.Manual("troubleshooting.md#"+strings.ReplaceAll(strings.ToLower(heading), " ", "-"))] = text
+	}
+	every := prometheusRule(&cachev1alpha1.Memcached{Spec: cachev1alpha1.MemcachedSpec{Monitoring: &cachev1alpha1.Monitoring{}, Router: caseFiles["router-traffic-alerts.yaml"]}})
+	for _, rule := range every.Spec.Groups[0].Rules {
+		assert.Regexp(t, `\b`+rule.Alert+`\b`, sections[rule.Annotations["runbook_url"]], rule.Annotations["runbook_url"])
+		assert.Regexp(t, `(?m)^\| .*\b`+rule.Alert+`\b`, read(t, "../../../docs/monitoring.md"))
+		assert.Regexp(t, "alertname: "+rule.Alert+"\n +exp_alerts:", cases)
 	}
 }
 

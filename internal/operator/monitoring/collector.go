@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,6 +30,9 @@ var (
 	resizing       = describe("resizing", "1 while a cache with a router has a resize that is due or under way.")
 	resizeSlots    = describe("resize_slots", "Slots that the resize must move, or 0 with no resize.")
 	movedSlots     = describe("resize_moved_slots", "Slots that the resize has moved, or 0 with no resize.")
+	copies         = describe("copies", "Copies of each item that are in effect.")
+	protectedSlots = describe("protected_slots", "Slots, of 1024, that have their second copy.")
+	capacity       = describe("capacity_bytes", "Room for distinct items in the whole cache.")
 )
 
 // collector reads the informer at each scrape, so a deleted cache leaves no series.
@@ -47,7 +51,7 @@ func (c collector) Start(ctx context.Context) error {
 func (collector) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		desiredMembers, readyMembers, updatedMembers, maxConnections, conditions,
-		desiredRouters, readyRouters, resizing, resizeSlots, movedSlots, failovers, failoverSeconds,
+		desiredRouters, readyRouters, resizing, resizeSlots, movedSlots, copies, protectedSlots, capacity, failovers, failoverSeconds,
 	} {
 		out <- desc
 	}
@@ -80,8 +84,18 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 			gauge(resizing, oneIf(cache.Status.Resize != nil))
 			gauge(resizeSlots, resize.Slots)
 			gauge(movedSlots, resize.MovedSlots)
+			collectCopies(cache, out)
 			c.collectFailovers(ctx, cache, out)
 		}
+	}
+}
+
+func collectCopies(cache *cachev1alpha1.Memcached, out chan<- prometheus.Metric) {
+	router := ptr.Deref(cache.Status.Router, cachev1alpha1.RouterStatus{})
+	// It is 0 until the operator has reported one.
+	room, _ := apiresource.ParseQuantity(router.Capacity)
+	for desc, value := range map[*prometheus.Desc]int64{copies: int64(router.Copies), protectedSlots: int64(router.ProtectedSlots), capacity: room.Value()} {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), cache.Namespace, cache.Name)
 	}
 }
 

@@ -63,10 +63,11 @@ func TestMetricsShowRoutersAndTheProgressOfAResize(t *testing.T) {
 	}
 	waitSeries(`desired_routers{cache="pages"} 2`, `ready_routers{cache="pages"} 0`, `resizing{cache="pages"} 0`, `resize_slots{cache="pages"} 0`)
 
-	cache.Status.Router = &cachev1alpha1.RouterStatus{Replicas: 5, ReadyReplicas: 1, Size: 3}
+	cache.Status.Router = &cachev1alpha1.RouterStatus{Replicas: 5, ReadyReplicas: 1, Size: 3, Copies: 2, ProtectedSlots: 1000, Capacity: "1Ki"}
 	cache.Status.Resize = &cachev1alpha1.Resize{From: 3, To: 5, Slots: 409, MovedSlots: 136, StartTime: metav1.Now()}
 	require.NoError(t, env.Client.Status().Update(t.Context(), cache))
 
 	waitSeries(`desired_routers{cache="pages"} 5`, `ready_routers{cache="pages"} 1`,
+		`copies{cache="pages"} 2`, `protected_slots{cache="pages"} 1000`, `capacity_bytes{cache="pages"} 1024`,
 		`resizing{cache="pages"} 1`, `resize_slots{cache="pages"} 409`, `resize_moved_slots{cache="pages"} 136`)
 }
