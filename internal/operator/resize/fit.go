@@ -1,10 +1,6 @@
 package resize
 
-import (
-	"math"
-
-	"example.com/memcached-operator/internal/contract/slots"
-)
+import "example.com/memcached-operator/internal/contract/slots"
 
 // FillPercent is how full a change may leave a member. Hashing gives none of
 // them exactly its share, and each of memcached's slab classes has a page that is part empty.
@@ -99,5 +95,5 @@ func (s State) room(m Member, slotBytes float64) int {
 	if slotBytes < 0 {
 		return 0
 	}
-	return int(min(slots.Count, float64(m.latest(s.Record).CapacityBytes*FillPercent/100)/math.Max(slotBytes, 1e-9)))
+	return int(min(slots.Count, float64(m.latest(s.Record).CapacityBytes*FillPercent/100)/max(slotBytes, 1e-9)))
 }

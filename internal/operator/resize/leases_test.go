@@ -327,8 +327,32 @@ func TestFullCacheIsProtectedAgainOnTheNewPod(t *testing.T) {
 	assert.Equal(t, resize.AwaitsMember, w.settle(w.evictsNothing).Protection.Lack)
 
 	w.start(0)
-	w.settle()
+	w.settle(func() {
+		s := w.observe()
+		s.Members[0].Steady = false
+		assert.NotEqual(t, resize.NoRoom, resize.Decide(s).Protection.Lack, "the room is on its way")
+	})
 	w.requireSound()
+}
+
+func TestNothingIsEvictedWhileTheItemsFit(t *testing.T) {
+	for _, size := range []int{3, 4, 6, 10} {
+		w := newWorld(t, size, 2)
+		w.settle()
+		w.items = 0.89 * float64(size) / 2
+		for victim := range 2 {
+			w.kill(victim)
+			w.settle(w.evictsNothing)
+			w.start(victim)
+			w.settle(w.evictsNothing)
+			w.requireSound()
+		}
+		w.Size++
+		w.settle(w.evictsNothing, w.staysProtected)
+		w.Size--
+		w.settle(w.evictsNothing)
+		w.requireSound()
+	}
 }
 
 func TestReplicaStaysUntilItsReplacementIsFilled(t *testing.T) {
@@ -375,8 +399,10 @@ func TestLateReplicaIsNamedAgainAfterItsBackoff(t *testing.T) {
 	assert.Equal(t, []int{late.Ordinal}, plan.Late)
 	assert.Equal(t, slots.Count-late.Slots.Len(), plan.Protection.Slots)
 
-	w.relays[late.Ordinal].backingOff = true
-	assert.Equal(t, resize.Late, w.settle().Protection.Lack)
+	w.relays[late.Ordinal].backingOff, w.items = true, 1.4
+	assert.Equal(t, resize.Late, w.settle(w.evictsNothing).Protection.Lack)
+	w.items = 0.5
+	assert.Equal(t, resize.None, w.settle().Protection.Lack, "the others take over where they have room")
 	assert.True(t, w.Record.Replicated(late.Ordinal).Empty())
 
 	w.relays[late.Ordinal].backingOff = false
