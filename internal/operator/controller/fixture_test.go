@@ -64,6 +64,8 @@ type fixture struct {
 	namespace string
 	nodes     *nodes
 	defaults  resource.Defaults
+	// vanishedFor is zero, unless a test is about pods that run on after their deletion.
+	vanishedFor time.Duration
 
 	// The running operator.
 	traffic    *testenv.Traffic
@@ -102,6 +104,7 @@ func (f *fixture) start(cfg *rest.Config, tune ...func(*ctrl.Options)) {
 		// The tests call a reconciler of their own, beside the manager's.
 		f.reconciler = newReconciler(mgr, f.defaults, probe.NewMonitor(f.nodes.ask, probeTiming), f.nodes.post)
 		running := newReconciler(mgr, f.defaults, probe.NewMonitor(f.nodes.ask, probeTiming), f.nodes.post)
+		running.vanishedFor, f.reconciler.vanishedFor = f.vanishedFor, f.vanishedFor
 		running.Writer = f.reconciler.Writer // They are one operator, which knows what it has written.
 		_, err := sentinel.Setup(mgr, sentinel.Options{Ask: f.nodes.ask, Send: f.nodes.post, Timing: sentinelTiming})
 		return errors.Join(err, running.addTo(mgr))

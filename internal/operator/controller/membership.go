@@ -28,7 +28,7 @@ func (r *reconciler) observeMembership(ctx context.Context, state *rollout.State
 	}
 	state.Routing.Backoffs = r.backoffs.of(client.ObjectKeyFromObject(cache))
 	if state.Routing.Record.Epoch == 1 {
-		state.Routing.VanishedUntil = r.holders.vanishedUntil(cache)
+		state.Routing.VanishedUntil = r.holders.lastVanished(*state).Add(r.vanishedFor)
 	}
 	state.Routing.Zones, err = r.zonesOf(ctx, cache)
 	return err
@@ -116,15 +116,21 @@ func (b *backoffs) forget(cache client.ObjectKey) {
 	delete(b.byCache, cache)
 }
 
-// vanishedUntil is how long some pod of a cache may run on that was deleted by force.
-func (h *holders) vanishedUntil(cache *cachev1alpha1.Memcached) (until time.Time) {
+// lastVanished is the latest time at which a pod of a cache may have been deleted by force. That is
+// when the events began, if the cache had members by then.
+func (h *holders) lastVanished(state rollout.State) (last time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for member, at := range h.vanished {
-		end := at.Add(rollout.FenceAfter)
-		if member.namespace == cache.Namespace && member.cache == cache.Name && at.After(cache.CreationTimestamp.Time) && end.After(until) {
-			until = end
+	for _, m := range state.Members {
+		if m.Deployment != nil && m.Deployment.CreationTimestamp.Time.Before(h.since.Truncate(time.Second)) {
+			last = h.since
 		}
 	}
-	return until
+	for member, at := range h.vanished {
+		ours := member.namespace == state.Cache.Namespace && member.cache == state.Cache.Name && at.After(state.Cache.CreationTimestamp.Time)
+		if ours && at.After(last) {
+			last = at
+		}
+	}
+	return last
 }

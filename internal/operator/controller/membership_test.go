@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	eventsv1 "k8s.io/api/events/v1"
@@ -200,4 +202,26 @@ func TestReplicaThatIsLateTwiceBacksOff(t *testing.T) {
 
 	f.waitEvent(cachev1alpha1.ReasonReplicaLate, "512 of 1024 slots have no second copy")
 	f.waitProtected()
+}
+
+func TestNewRecordWaitsForPodsThatMayHaveVanishedBeforeTheOperatorStarted(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.vanishedFor = time.Hour
+	f.start(env.Config)
+	f.create(routed + "size: 1")
+	f.waitReady()
+	f.stop()
+	f.remove(get[corev1.ConfigMap](f, "cache-slots"))
+	created := get[appsv1.Deployment](f, "cache-0").CreationTimestamp
+	f.eventually(func(t assert.TestingT) { assert.Greater(t, time.Since(created.Time), time.Second) })
+
+	f.start(env.Config)
+	f.waitFor(cachev1alpha1.ConditionReconciling, cachev1alpha1.ReasonAssigningSlots)
+	f.assertNoHotLoop()
+	assert.Empty(t, f.record().Members)
+
+	f.vanishedFor = 0
+	f.start(env.Config)
+	f.assertSize(1)
 }

@@ -41,6 +41,8 @@ type reconciler struct {
 	keys       handoverKeys
 	holders    *holders
 	backoffs   backoffs
+	// vanishedFor is how long a pod may run on after it was deleted by force.
+	vanishedFor time.Duration
 	// superseded has, by name, the resourceVersion that a cache had before our last status write.
 	superseded sync.Map
 }

@@ -23,6 +23,7 @@ import (
 	"example.com/memcached-operator/internal/kube/owned"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
+	"example.com/memcached-operator/internal/operator/rollout"
 	"example.com/memcached-operator/internal/operator/sentinel"
 )
 
@@ -77,7 +78,7 @@ func (r *reconciler) addTo(mgr ctrl.Manager) error {
 func newReconciler(mgr ctrl.Manager, defaults resource.Defaults, pods *probe.Monitor, sendRecord probe.RecordSender) *reconciler {
 	return &reconciler{
 		Writer: owned.NewWriter(mgr, naming.Operator), events: mgr.GetEventRecorder(naming.Operator),
-		defaults: defaults, pods: pods, sendRecord: sendRecord, holders: newHolders(),
+		defaults: defaults, pods: pods, sendRecord: sendRecord, holders: newHolders(), vanishedFor: rollout.FenceAfter,
 	}
 }
 

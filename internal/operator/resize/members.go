@@ -77,8 +77,8 @@ func (s State) standby(joining []slots.Member) (ordinals []int) {
 	return ordinals
 }
 
-// candidate gives the relay that may join for a member. It must have this very record, for one that has missed
-// its own drop still has old items, and one that has missed the drop's confirmation is about to change its ID.
+// candidate gives the relay that may join for a member. It must have this very record,
+// for one that has missed its own drop, or the confirmation of that, is about to change its ID.
 func (s State) candidate(m Member) (slots.Member, bool) {
 	for _, r := range m.Reports {
 		says := r.Membership

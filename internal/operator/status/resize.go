@@ -146,6 +146,8 @@ func waitsFor(s rollout.State, next resize.Plan) string {
 		return "; " + s.Routing.Undelivered
 	case next.Held != nil:
 		return "; the items do not fit yet, and a rollout is under way"
+	case next.Awaited == nil && s.Now.Before(s.Routing.VanishedUntil):
+		return "; waiting until " + s.Routing.VanishedUntil.UTC().Format(time.RFC3339) + ", by when any pod that was deleted by force has stopped"
 	case next.Awaited == nil:
 		return ""
 	case slices.Contains(next.Remove, next.Awaited.Ordinal):
