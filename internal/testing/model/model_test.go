@@ -66,6 +66,7 @@ var scenarios = []named{
 	{"two copies: two replicas", scenario{members: 3, replicas: []int{1, 2}, writes: setting, streams: true, plan: plan(drop("A")), budget: budget{giveUps: 1}}},
 	{"two copies: a handover", scenario{members: 2, replicas: []int{1}, writes: setting, streams: true, plan: plan(replicate(1), dropAny), budget: budget{giveUps: 1, handovers: 1}}},
 	{"two copies: a move", scenario{members: 3, size: 1, slot: last, replicas: []int{2}, writes: setting, streams: true, plan: plan(resize(2), dropOne)}},
+	{"two copies: a replica is named during a move", scenario{members: 3, size: 1, slot: last, writes: setting, streams: true, plan: plan(resize(2), replicate(2), drop("B"))}},
 	{"two copies: a move to the replica", scenario{members: 2, slot: last, replicas: []int{0}, writes: setting, streams: true, plan: plan(resize(1), dropAny), budget: budget{hangUps: 1}}},
 	{"two copies: flushes", scenario{members: 2, writes: flushing, streams: true, breaks: true, plan: plan(replicate(1), dropAny), budget: budget{giveUps: 1, handovers: 1}}},
 	{"two copies: one dies", scenario{members: 3, replicas: []int{1}, writes: setting, streams: true, budget: budget{deaths: 1, giveUps: 1}}},
