@@ -84,8 +84,8 @@ type Cache struct {
 	KeyFile string
 
 	// outside is where the operator and the test call from.
-	outside *faultnet.Host
-	lookups atomic.Int64
+	outside          *faultnet.Host
+	lookups, routers atomic.Int64
 
 	// mu guards the fields below.
 	mu      sync.Mutex

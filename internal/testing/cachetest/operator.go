@@ -157,6 +157,13 @@ func (o *Operator) Dropped() (dropped []failover.Suspect) {
 	return dropped
 }
 
+// Drop drops a member whatever its health, as an operator that is mistaken would.
+func (o *Operator) Drop(id slots.ID) (dropped bool) {
+	defer o.StopOperator()()
+	o.change(func(s *resize.State) { s.Record, dropped = s.Record.Drop(id) })
+	return dropped
+}
+
 // LoseRecord has the operator begin a new record, as it does when its own is deleted or restored.
 func (o *Operator) LoseRecord() { o.change(func(s *resize.State) { s.Lost = "the test has lost it" }) }
 

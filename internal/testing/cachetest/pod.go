@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/report"
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/routed"
@@ -202,6 +204,14 @@ func (p *Pod) awaitExit() {
 // Partition makes every packet to or from the pod vanish, until heal is called. DNS still answers it.
 func (p *Pod) Partition() (heal func()) { return p.cache.Network.Cut(p.around()) }
 
+// Island cuts the pod and some other hosts off from the rest, but not from each other.
+func (p *Pod) Island(with ...netip.Addr) (heal func()) {
+	ashore := append(with, p.IP)
+	return p.cache.Network.Cut(func(from, to netip.AddrPort) bool {
+		return slices.Contains(ashore, from.Addr()) != slices.Contains(ashore, to.Addr())
+	})
+}
+
 // Delay is the Network's, for the pod's open connections.
 func (p *Pod) Delay() (release func()) { return p.cache.Network.Delay(p.around()) }
 
@@ -247,6 +257,14 @@ func (p *Pod) AwaitAuthority() (status report.Status) {
 		return status.Outcome != "" && status.Outcome != report.Pending && (status.Slots != nil || p.cache.Kind != Routed)
 	})
 	return status
+}
+
+// ID is blank unless the pod is a routed member's, answers, and has one.
+func (p *Pod) ID() slots.ID {
+	if held := p.Report().Slots; held != nil {
+		return held.Membership.ID
+	}
+	return ""
 }
 
 // AwaitOutcome is AwaitAuthority, and requires that the pod started in the given way.

@@ -27,12 +27,12 @@ const (
 	LostWrite   = "SERVER_ERROR the connection to this key's member was lost"
 )
 
-var routerIP = netip.MustParseAddr("198.51.100.2")
-
 // A Router runs inside the test, on the loopback interface.
 type Router struct {
 	StatusPort
 	Address string
+	// IP is where it calls the members from.
+	IP netip.Addr
 	// Terminate returns when the router has exited.
 	Terminate func()
 	// Kill cuts the router off from the members with no warning. It needs the option Partitions.
@@ -53,7 +53,7 @@ func (c *Cache) StartRouter(config router.Config) *Router {
 // LaunchRouter fills in what config leaves out. The time-outs are those of the members.
 func (c *Cache) LaunchRouter(config router.Config) *Router {
 	c.T.Helper()
-	host := c.Network.Host(routerIP)
+	host := c.Network.Host(netip.AddrFrom4([4]byte{198, 51, 100, byte(100 + c.routers.Add(1))}))
 	ctx, terminate := context.WithCancel(c.T.Context())
 	if config.Clients == nil {
 		config.Clients = stream.BoundClients(c.listen())
@@ -72,7 +72,7 @@ func (c *Cache) LaunchRouter(config router.Config) *Router {
 	running.Go(func() { assert.NoError(c.T, router.Run(ctx, config)) })
 	c.T.Cleanup(running.Wait)
 	return &Router{
-		Address: config.Clients.Addr().String(), cache: c,
+		Address: config.Clients.Addr().String(), IP: host.IP, cache: c,
 		StatusPort: StatusPort{HostPort: netip.MustParseAddrPort(config.Status.Addr().String()), Dial: new(net.Dialer).DialContext, Timeout: await.Timeout},
 		Kill: func() {
 			host.Close()

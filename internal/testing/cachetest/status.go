@@ -23,6 +23,9 @@ type StatusPort struct {
 	Withdrawn atomic.Bool
 	// Exited says that no relay runs, as the kubelet would tell the operator.
 	Exited atomic.Bool
+
+	// late says that it has kept the operator waiting, and has not answered since.
+	late atomic.Bool
 }
 
 // ask sends a request: a POST if there is a body. The status is 0 if nobody answers.
@@ -38,6 +41,7 @@ func (s *StatusPort) ask(path string, body []byte) (status int, _ http.Header, a
 		return 0, nil, ""
 	}
 	defer response.Body.Close()
+	s.late.Store(false)
 	text, _ := io.ReadAll(response.Body)
 	return response.StatusCode, response.Header, string(text)
 }

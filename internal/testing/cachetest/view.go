@@ -31,7 +31,7 @@ func look(pods []*StatusPort) view {
 	return v
 }
 
-// askAll asks the pods side by side, and returns the answers that have come in time.
+// askAll asks the pods side by side, and returns the answers that have come in time. It hardly waits for one that was late before.
 func askAll[Answer any](pods []*StatusPort, ask func(*StatusPort) Answer) map[*StatusPort]Answer {
 	answers, came := map[*StatusPort]Answer{}, make(chan func(), len(pods))
 	for _, p := range pods {
@@ -40,12 +40,22 @@ func askAll[Answer any](pods []*StatusPort, ask func(*StatusPort) Answer) map[*S
 			came <- func() { answers[p] = answer }
 		}()
 	}
+	awaited := func(p *StatusPort) bool {
+		_, answered := answers[p]
+		return !answered && !p.late.Load()
+	}
 	timeUp := time.After(answerWithin)
 	for range pods {
+		if !slices.ContainsFunc(pods, awaited) {
+			timeUp = time.After(answerWithin / 10)
+		}
 		select {
 		case note := <-came:
 			note()
 		case <-timeUp:
+			for _, p := range pods {
+				p.late.CompareAndSwap(false, awaited(p))
+			}
 			return answers
 		}
 	}

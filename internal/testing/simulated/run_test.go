@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/faultnet"
@@ -27,6 +28,8 @@ const (
 	recovery = 5 * time.Minute
 	// dnsCache is how long a cluster's DNS may repeat an answer.
 	dnsCache = 30 * time.Second
+	// probation is shorter than a cluster's, so that a pod which fails in every round still recovers in time.
+	probation = 10 * time.Second
 	// pace is the time between a client's calls.
 	pace = 100 * time.Millisecond
 )
@@ -54,9 +57,11 @@ type run struct {
 	removed map[*cachetest.Pod]bool
 }
 
-func start(t *testing.T, kind cachetest.Kind, seed uint64, latency time.Duration) *run {
+// start takes the size of a routed cache. Any other has one member.
+func start(t *testing.T, kind cachetest.Kind, size int, seed uint64, latency time.Duration) *run {
 	c := cachetest.New(t, cachetest.Options{
 		Kind: kind, Timing: warm.ClusterTiming, GracePeriod: 30 * time.Second, Linger: 2 * time.Second,
+		Silence: timing.Silence, Probation: probation,
 		Memcached: func(t testing.TB) cachetest.Memcached { return simulated.StartMemcached(t) },
 	})
 	c.Network.Reorder(seed, latency)
@@ -65,7 +70,7 @@ func start(t *testing.T, kind cachetest.Kind, seed uint64, latency time.Duration
 		kubelet: make(chan struct{}, 1), removed: map[*cachetest.Pod]bool{},
 	}
 	if kind == cachetest.Routed {
-		r.SetSize(firstRoutedSize)
+		r.SetSize(size)
 		r.await("the slots to settle", r.Settled)
 		for _, ip := range routerIPs {
 			r.routers[ip.String()] = startRouter(c, ip)
@@ -115,6 +120,9 @@ func (r *run) awaitServing() {
 			status := p.Report()
 			return status.Outcome != "" && status.Refusing == "" && p.Ready()
 		})
+	}
+	if r.Kind == cachetest.Routed {
+		r.await("the slots to settle", r.Settled)
 	}
 	for _, router := range r.routers {
 		r.await("a router to find every slot", func() bool { return router.Table().Served == slots.All() })
@@ -234,10 +242,31 @@ func (r *run) inject(f fault, p *cachetest.Pod) (mend func()) {
 		p.Server.Kill()
 		return func() { r.restart(p, p.Server.Start) }
 	case withdraw:
+		if r.Kind == cachetest.Routed {
+			return p.Freeze(0)
+		}
 		p.Withdrawn.Store(true)
 		return func() { p.Withdrawn.Store(false) }
 	case cutBothWays:
 		return p.Partition()
+	case cutWithRouter:
+		return p.Island(routerIPs[1])
+	case freeze:
+		heal, thaw := p.Partition(), p.Freeze(0)
+		return func() {
+			heal()
+			time.Sleep(pace)
+			thaw()
+		}
+	case losePower:
+		heal := p.Partition()
+		r.load.Crash(p.Address().String(), p.Kill)
+		p.Server.Kill()
+		return func() {
+			heal()
+			r.restart(p, p.Server.Start)
+			r.restart(p, p.Restart)
+		}
 	case cutOutbound:
 		return r.Network.Cut(faultnet.From(p.IP))
 	case cutInbound:

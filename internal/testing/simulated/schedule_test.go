@@ -1,6 +1,7 @@
 package simulated_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -16,7 +17,7 @@ type change string
 const (
 	idle    change = "nothing changes"
 	rollout change = "a member is rolled out"
-	// The old pod goes on running, and clients can still reach it. A routed cache promises nothing then, so it is rolled out instead.
+	// The old pod goes on running, and clients can still reach it. The sole member of a routed cache promises nothing then, so it is rolled out instead.
 	forcedDeletion change = "a pod is deleted by force"
 	// A warm cache has no slots to move, so it is rolled out instead.
 	resize change = "the cache is resized"
@@ -31,6 +32,9 @@ const (
 	killMemcached fault = "its memcached is killed"
 	withdraw      fault = "its lease is not renewed"
 	cutBothWays   fault = "it is cut off"
+	cutWithRouter fault = "it is cut off together with a router and its clients"
+	freeze        fault = "its node freezes"
+	losePower     fault = "its node loses power"
 	cutOutbound   fault = "nothing that it sends arrives"
 	cutInbound    fault = "nothing reaches it"
 	// These spare the connections of clients, and of the operator.
@@ -45,6 +49,8 @@ const beforehand step.Step = "the start"
 
 var (
 	allFaults = []fault{killRelay, killMemcached, withdraw, cutBothWays, cutOutbound, cutInbound, cutFromPeers, delay, drop, reset}
+	// outages are the faults that end in a failover, if they last.
+	outages = []fault{cutBothWays, cutWithRouter, freeze, losePower, cutOutbound, cutInbound, cutFromPeers, killRelay, killMemcached}
 	// copySteps are those of both a handover and a move.
 	copySteps = []step.Step{
 		step.ListingKeys, step.SendingItems, step.ReceivingItems, step.ReceivingChanges, step.SendingChanges,
@@ -54,6 +60,8 @@ var (
 
 // A scenario is what schedules are drawn from.
 type scenario struct {
+	// size is that with which a routed cache starts. Zero means 2.
+	size    int
 	rounds  int
 	changes []change
 	faults  []fault
@@ -67,6 +75,7 @@ type scenario struct {
 // A schedule is all that a seed decides, but for the clients' calls and each packet's latency.
 // It is drawn before the run, so that nothing which happens in the run can change it.
 type schedule struct {
+	size    int
 	latency time.Duration
 	rounds  []round
 }
@@ -80,11 +89,10 @@ type round struct {
 	member, victim, size int
 }
 
-const firstRoutedSize = 2
-
 func (s scenario) draw(kind cachetest.Kind, seed uint64) schedule {
 	random := rand.New(rand.NewPCG(seed, uint64(kind)))
-	drawn, size := schedule{latency: pick(random, time.Millisecond, 10*time.Millisecond, 30*time.Millisecond)}, firstRoutedSize
+	size := cmp.Or(s.size, 2)
+	drawn := schedule{size: size, latency: pick(random, time.Millisecond, 10*time.Millisecond, 30*time.Millisecond)}
 	for range s.rounds {
 		r := round{
 			change: pick(random, s.changes...), fault: pick(random, s.faults...), at: pick(random, s.steps...), length: pick(random, s.lengths...),
@@ -92,7 +100,7 @@ func (s scenario) draw(kind cachetest.Kind, seed uint64) schedule {
 		}
 		r.length += time.Duration(random.Int64N(int64(r.length / 4))).Truncate(time.Millisecond)
 		switch routed := kind == cachetest.Routed; {
-		case r.change == resize && !routed, r.change == forcedDeletion && routed:
+		case r.change == resize && !routed, r.change == forcedDeletion && routed && size == 1:
 			r.change = rollout
 		case r.change == resize:
 			size = 1 + (size+random.IntN(2))%3

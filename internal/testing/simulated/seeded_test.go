@@ -33,7 +33,7 @@ func simulate(t *testing.T, s scenario, kinds ...cachetest.Kind) {
 				drawn := s.draw(kind, seed)
 				t.Logf("to repeat this schedule: %s\n%s", repeat, drawn)
 				synctest.Test(t, func(t *testing.T) {
-					r := start(t, kind, seed, drawn.latency)
+					r := start(t, kind, drawn.size, seed, drawn.latency)
 					for _, round := range drawn.rounds {
 						r.play(round)
 					}
@@ -55,7 +55,7 @@ func TestAPodThatIsDeletedByForceStopsBeforeItsReplacementServes(t *testing.T) {
 	simulate(t, scenario{
 		rounds: 1, changes: []change{forcedDeletion},
 		faults: []fault{reset}, steps: []step.Step{beforehand}, lengths: []time.Duration{time.Second},
-	}, cachetest.Warm)
+	}, cachetest.Warm, cachetest.Routed)
 }
 
 func TestALeaseThatLapsesLeavesNoOldValue(t *testing.T) {
@@ -80,12 +80,20 @@ func TestNoFaultAtAnyStepLeavesAnOldValue(t *testing.T) {
 	}, cachetest.Warm, cachetest.Routed)
 }
 
+func TestNoFailoverAtAnyStepLeavesAnOldValue(t *testing.T) {
+	simulate(t, scenario{
+		size: 3, rounds: 3, changes: []change{idle, rollout, rollout, resize, resize, forcedDeletion},
+		// The first length ends between the drop and the promotion.
+		faults: outages, steps: copySteps, lengths: []time.Duration{4 * time.Second, 8 * time.Second, 20 * time.Second},
+	}, cachetest.Routed)
+}
+
 func TestCheckCatchesABuildThatDoesNotRecordChanges(t *testing.T) {
 	history.FailsWithout(t, "TestSlowHandovers", "../../relay/proxy/session.go", "now.Changes.track(request)")
 }
 
 func TestCheckCatchesABuildThatServesWithoutALease(t *testing.T) {
-	history.FailsWithout(t, "TestAPodThatIsDeletedByForce", "../../relay/warm/relay.go", "r.lease.Running() && ")
+	history.FailsWithout(t, "TestAPodThatIsDeletedByForce/warm", "../../relay/warm/relay.go", "r.lease.Running() && ")
 }
 
 func TestCheckCatchesABuildWhoseWritesHaveNoDeadline(t *testing.T) {
