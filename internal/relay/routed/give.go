@@ -29,7 +29,7 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 		_ = call.Answer(peer.Verdict{})
 		return
 	}
-	ctx, endTask, ok := m.tasks.begin(ctx, moving)
+	ctx, endTask, ok := m.tasks.beginMove(ctx, move.To)
 	if !ok {
 		_ = call.Answer(peer.Verdict{})
 		return

@@ -94,6 +94,7 @@ func (m *Member) adopt(record slots.Record) error {
 func (m *Member) noteAdoption(before ownership.State) {
 	record := m.state.Record
 	m.hint = hintOf(record, m.config.Ordinal)
+	m.tasks.abandon(record.Has)
 	if failedOver(before.Record, record) {
 		m.progress.failovers.Add(1)
 	}

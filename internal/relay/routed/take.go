@@ -74,7 +74,7 @@ func (m *Member) take(ctx context.Context, move ownership.Move) error {
 	if _, clean := m.current().Receive(move); !clean {
 		return errNotNow
 	}
-	ctx, endTask, ok := m.tasks.begin(ctx, moving)
+	ctx, endTask, ok := m.tasks.beginMove(ctx, move.From)
 	if !ok {
 		return errNotNow
 	}

@@ -17,10 +17,12 @@ const (
 	handingOver
 )
 
-var errInterrupted = errors.New("it made way for a flush or a new pod")
+var errInterrupted = errors.New("it made way for a flush, a failover or a new pod")
 
 type task struct {
-	kind   taskKind
+	kind taskKind
+	// other is the ordinal at the other end of a move.
+	other  int
 	cancel context.CancelCauseFunc
 	ended  chan struct{}
 }
@@ -37,13 +39,22 @@ type tasks struct {
 
 // begin reports false if the member is busy.
 func (t *tasks) begin(ctx context.Context, kind taskKind) (_ context.Context, end func(), ok bool) {
+	return t.run(ctx, &task{kind: kind})
+}
+
+// beginMove is begin for a move to or from another member.
+func (t *tasks) beginMove(ctx context.Context, other int) (_ context.Context, end func(), ok bool) {
+	return t.run(ctx, &task{kind: moving, other: other})
+}
+
+func (t *tasks) run(ctx context.Context, begun *task) (_ context.Context, end func(), ok bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.current != nil || kind != handingOver && (t.interruptions > 0 || time.Now().Before(t.reservedUntil)) {
+	if t.current != nil || begun.kind != handingOver && (t.interruptions > 0 || time.Now().Before(t.reservedUntil)) {
 		return nil, nil, false
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	begun := &task{kind, cancel, make(chan struct{})}
+	begun.cancel, begun.ended = cancel, make(chan struct{})
 	t.current = begun
 	return ctx, func() {
 		t.mu.Lock()
@@ -60,6 +71,15 @@ func (t *tasks) reserve(length time.Duration) {
 	defer t.mu.Unlock()
 	t.reservedUntil = time.Now().Add(length)
 	if t.current != nil && t.current.kind == purging {
+		t.current.cancel(errInterrupted)
+	}
+}
+
+// abandon ends a move whose other end is no member any more. Until it timed out, its slots would stay paused or dirty.
+func (t *tasks) abandon(isMember func(ordinal int) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.current != nil && t.current.kind == moving && !isMember(t.current.other) {
 		t.current.cancel(errInterrupted)
 	}
 }

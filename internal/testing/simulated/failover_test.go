@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/contract/timing"
 	planner "example.com/memcached-operator/internal/operator/resize"
+	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/faultnet"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -102,6 +104,30 @@ func TestEveryKeyIsWritableWithinTenSecondsOfAnOutage(t *testing.T) {
 				})
 			})
 		}
+	}
+}
+
+func TestAMoveWhoseOtherEndHasDiedHoldsNoWritesUp(t *testing.T) {
+	t.Parallel()
+	for name, ordinal := range map[string]int{"source": 0, "target": 2} {
+		t.Run(name, func(t *testing.T) {
+			script(t, 2, func(t *testing.T, r *run) {
+				struck := make(chan func(), 1)
+				var once sync.Once
+				r.At(step.PausingRouters, func(source *cachetest.Pod) {
+					if source.Ordinal == 0 {
+						once.Do(func() { struck <- r.inject(losePower, r.Member(ordinal)) })
+					}
+				})
+				r.SetSize(3)
+				mend, began := <-struck, time.Now()
+
+				r.await("every slot to be served", func() bool { return !r.Record().Has(ordinal) && r.served() == slots.All() })
+
+				assert.Less(t, time.Since(began), 8*time.Second)
+				mend()
+			})
+		})
 	}
 }
 
