@@ -60,14 +60,20 @@ type busyCache struct {
 }
 
 func startBusyCache(t *testing.T, size int, options cachetest.Options) *busyCache {
-	c := &busyCache{Cache: cachetest.Start(t, size, options)}
+	return keepBusy(cachetest.Start(t, size, options), history.Cache{})
+}
+
+// keepBusy fills in where the clients connect.
+func keepBusy(cache *cachetest.Cache, clients history.Cache) *busyCache {
+	c := &busyCache{Cache: cache}
 	for i := range c.routers {
 		c.routers[i] = c.StartRouter(router.Config{})
 	}
 	c.client().Fill("quiet", quietKeys, "v")
 	c.moving = quietKeysIn(movingToNewMember(c.Record()))
 	c.staying = quietKeys - c.moving
-	c.load = history.Start(t, history.Cache{Lost: cachetest.LostWrite, Addresses: func() []string { return []string{c.routers[0].Address, c.routers[1].Address} }})
+	clients.Lost, clients.Addresses = cachetest.LostWrite, func() []string { return []string{c.routers[0].Address, c.routers[1].Address} }
+	c.load = history.Start(c.T, clients)
 	c.load.GoOn(100)
 	return c
 }
@@ -78,6 +84,12 @@ func (c *busyCache) growUntil(at step.Step, do func()) {
 	wait := c.Once(at, do)
 	c.SetSize(2)
 	wait()
+}
+
+// restart returns when the ID of the relay that was killed has been dropped.
+func (c *busyCache) restart(ordinal int) {
+	c.Member(ordinal).Restart()
+	await.Condition(c.T, "the relay's old ID to be dropped", func() bool { return len(c.Dropped()) > 0 })
 }
 
 // finish lets the resize end, takes the slots back to the first member, and checks the history.
@@ -150,7 +162,7 @@ const lostAfter = 3 * time.Second
 func killSource(t *testing.T, at step.Step) {
 	c := startBusyCache(t, 1, cachetest.Options{WriteTimeout: lostAfter})
 	c.growUntil(at, c.Member(0).Kill)
-	c.Member(0).Restart()
+	c.restart(0)
 
 	kept := c.finish(true)
 
@@ -165,7 +177,7 @@ func killSource(t *testing.T, at step.Step) {
 func killTarget(t *testing.T, at step.Step) {
 	c := startBusyCache(t, 1, cachetest.Options{WriteTimeout: lostAfter})
 	c.growUntil(at, func() { c.Member(1).Kill() })
-	c.Member(1).Restart()
+	c.restart(1)
 
 	kept := c.finish(true)
 
