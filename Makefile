@@ -76,6 +76,10 @@ MOVE_FAULTS := TestHistoryIsLinearizableWithAFaultAtAnyStepOfAMove
 test-race-moves: ## Run the fault at each step of a move under the race detector. CI does not run it.
 	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 30m -run '^$(MOVE_FAULTS)$$' ./internal/relay/routed
 
+.PHONY: test-failover
+test-failover: ## Check histories with every outage on every pod at every step of a move and of a handover. CI does not run it.
+	hack/deps/with-programs go test -timeout 2h -run WithAFailover ./internal/relay/routed -every-outage
+
 .PHONY: test-model
 test-model: ## Explore the larger scenarios of failover and second copies. CI does not run it.
 	go test -v -timeout 2h -run Interleaving ./internal/testing/model -deep
