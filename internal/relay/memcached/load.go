@@ -23,6 +23,8 @@ type Loader struct {
 	// the connection has failed.
 	synced chan struct{}
 	err    error
+	// patient says that no wait for memcached has a limit.
+	patient bool
 	// bumped has the keys given to Bump, each after its length, and hits has memcached's answer for each. Sync makes hits safe to read.
 	bumped []byte
 	hits   []bool
@@ -38,6 +40,15 @@ func (s Server) Load(clock *Clock) (*Loader, error) {
 	l := &Loader{conn: conn, clock: clock, out: bufio.NewWriterSize(conn.conn, bufferSize), synced: make(chan struct{}, 1)}
 	go l.readReplies()
 	return l, nil
+}
+
+// LoadPatiently is Load for a caller that must know when memcached has finished with the Loader, however long it hangs.
+func (s Server) LoadPatiently(clock *Clock) (*Loader, error) {
+	l, err := s.Load(clock)
+	if err == nil {
+		l.patient, l.conn.conn.WriteTimeout = true, 0
+	}
+	return l, err
 }
 
 func (l *Loader) readReplies() {
@@ -160,7 +171,9 @@ func (l *Loader) Sync() error {
 	if l.out.Flush() != nil {
 		l.conn.Close()
 	}
-	defer time.AfterFunc(timeout, l.conn.Close).Stop()
+	if !l.patient {
+		defer time.AfterFunc(timeout, l.conn.Close).Stop()
+	}
 	if _, ok := <-l.synced; !ok {
 		return l.err
 	}
@@ -170,7 +183,9 @@ func (l *Loader) Sync() error {
 // Close ends the load, and returns once memcached will carry out no more of it.
 func (l *Loader) Close() {
 	stream.CloseWrite(l.conn.conn.Conn)
-	defer time.AfterFunc(timeout, l.conn.Close).Stop()
+	if !l.patient {
+		defer time.AfterFunc(timeout, l.conn.Close).Stop()
+	}
 	for range l.synced {
 		continue // It closes with the connection.
 	}

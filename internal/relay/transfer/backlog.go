@@ -98,13 +98,13 @@ func (b *Backlog) Resumes() slots.Set {
 	return b.tracked
 }
 
-// Lag is the age of the oldest write whose value the replica has yet to acknowledge.
+// Lag is the age of the oldest write whose value the replica has yet to acknowledge. It is zero only if there is none.
 func (b *Backlog) Lag() time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, q := range []queue{b.sending, b.queued} {
 		if q.keys.Len() > 0 && !b.held.Empty() {
-			return time.Since(q.since)
+			return max(time.Since(q.since), time.Nanosecond)
 		}
 	}
 	return 0

@@ -149,7 +149,7 @@ func (r *receiving) beginLarge() (err error) {
 		return r.err
 	}
 	if large.loader == nil {
-		large.loader, err = r.Backend.Load(r.Clock)
+		large.loader, err = r.load()
 		if err != nil {
 			return err
 		}
@@ -178,5 +178,6 @@ func (r *receiving) continueLarge(length int64) error {
 	// A deletion that comes next takes the other connection, and must not overtake this.
 	_ = large.loader.End()
 	r.current.Key = large.key
+	r.Progress.Stored.Add(bit(r.firstPass))
 	return large.loader.Sync()
 }

@@ -49,7 +49,7 @@ type Receiver struct {
 // Receive returns when the sender has surrendered and memcached has all of the copy. After an error, what has come of
 // it must be removed. A replica's stream ends only with an error, and what has come stays good. Either way memcached has finished with it.
 func (r Receiver) Receive(ctx context.Context, conn net.Conn) (Grant, error) {
-	loader, err := r.Backend.Load(r.Clock)
+	loader, err := r.load()
 	if err != nil {
 		return Grant{}, err
 	}
@@ -74,6 +74,14 @@ func (r Receiver) Receive(ctx context.Context, conn net.Conn) (Grant, error) {
 		err = cmp.Or(run.err, err)
 	}
 	return run.grant, err
+}
+
+// load sets a replica's Loader no limit, since a value that memcached took up late could land after the next stream's deletion of it.
+func (r Receiver) load() (*memcached.Loader, error) {
+	if r.Kind == Replica {
+		return r.Backend.LoadPatiently(r.Clock)
+	}
+	return r.Backend.Load(r.Clock)
 }
 
 // A receiving is one run of a Receiver.
