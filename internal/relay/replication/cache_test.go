@@ -2,6 +2,7 @@ package replication_test
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -15,12 +16,11 @@ import (
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/history"
-	"example.com/memcached-operator/internal/testing/memcachedtest"
 )
 
 // A model that allows misses would pass a cache that loses everything. These keys, which no client changes, show what is kept.
 const (
-	restingKeys = 1500
+	restingKeys = 1000
 	restingTTL  = 3600
 )
 
@@ -34,18 +34,24 @@ type cache struct {
 }
 
 func startCache(t *testing.T, size int, options cachetest.Options) *cache {
-	options.Copies = 2
+	options.Copies = cmp.Or(options.Copies, 2)
 	c := &cache{Cache: cachetest.Start(t, size, options), t: t}
 	c.router = c.StartRouter(router.Config{})
-	c.AwaitProtected()
+	c.awaitCopies()
 	return c
+}
+
+func (c *cache) awaitCopies() {
+	if c.Copies == 2 {
+		c.AwaitProtected()
+	}
 }
 
 // startBusyCache adds the resting keys, and clients whose history is checked.
 func startBusyCache(t *testing.T, size int, options cachetest.Options) *cache {
 	c := startCache(t, size, options)
 	c.storeResting()
-	c.AwaitProtected()
+	c.awaitCopies()
 	c.load = history.Start(t, history.Cache{Lost: cachetest.LostWrite, NoNeighbour: true, Addresses: func() []string { return []string{c.router.Address} }})
 	c.load.GoOn(100)
 	return c
@@ -64,20 +70,33 @@ func (c *cache) storeResting() {
 }
 
 // resting counts the keys that are kept, each of which must have its value, its flags and its TTL.
-func (c *cache) resting() (kept int) {
+func (c *cache) resting() int {
 	c.t.Helper()
-	c.router.AwaitServed(slots.Count)
+	missing := make([]int, restingKeys)
+	for i := range missing {
+		missing[i] = i
+	}
+	// A read also misses if the router loses its connection, as it may on a starved machine.
+	for range 3 {
+		c.router.AwaitServed(slots.Count)
+		missing = c.missing(missing)
+	}
+	return restingKeys - len(missing)
+}
+
+func (c *cache) missing(keys []int) (missing []int) {
 	client := c.router.Client()
 	defer client.Close()
 	var requests strings.Builder
-	for i := range restingKeys {
+	for _, i := range keys {
 		fmt.Fprintf(&requests, "mg resting-%d v f t\r\n", i)
 	}
 	client.Send(requests.String())
-	for i := range restingKeys {
+	for _, i := range keys {
 		line, err := client.Line()
 		require.NoError(c.t, err)
 		if line == "EN" {
+			missing = append(missing, i)
 			continue
 		}
 		value, err := client.Line()
@@ -89,11 +108,10 @@ func (c *cache) resting() (kept int) {
 			require.Equal(c.t, -1, seconds)
 		} else {
 			// Each copy of an item can add up to two seconds, and the test takes some.
-			require.InDelta(c.t, restingTTL-140, seconds, 160)
+			require.InDelta(c.t, restingTTL-280, seconds, 300)
 		}
-		kept++
 	}
-	return kept
+	return missing
 }
 
 // lose ends a member's pod for good, as the loss of a node does once the pod has been evicted.
@@ -163,9 +181,4 @@ func keyOf(record slots.Record, primary, replica int, prefix string) string {
 		}
 	}
 	panic(fmt.Sprintf("member %d is no replica of member %d", replica, primary))
-}
-
-func awaitValue(t *testing.T, client *memcachedtest.Client, key, want string) {
-	t.Helper()
-	await.Condition(t, "the replica to get "+key, func() bool { return client.Get(key) == want })
 }

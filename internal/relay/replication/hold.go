@@ -31,7 +31,7 @@ type wait struct {
 }
 
 // Invalidate implements proxy.Replicas.
-func (p *Primary) Invalidate(writes *proxy.Writes) error {
+func (p *Primary) Invalidate(writes *proxy.Writes) (err error) {
 	streams := p.view.Load().streams
 	for _, s := range streams {
 		if s.readOnly.Load() && s.backlog.Holds(writes) {
@@ -42,16 +42,14 @@ func (p *Primary) Invalidate(writes *proxy.Writes) error {
 	for _, s := range streams {
 		waits = append(waits, wait{s.backlog.Invalidate(writes), s.ticks.Load()})
 	}
-	for i := range waits {
-		if err := streams[i].await(writes, waits[i]); err != nil {
-			return err
-		}
+	for i := 0; i < len(waits) && err == nil; i++ {
+		err = streams[i].await(writes, waits[i])
 	}
 	// A stream also lets go of the writes to a slot that is served no more, and whose replica may be promoted.
 	if !writes.Slots.Minus(p.view.Load().serving).Empty() {
 		return errNotServed
 	}
-	return nil
+	return err
 }
 
 // await returns when the replica has acknowledged the deletions, or need not.

@@ -1,0 +1,3 @@
+package transfer
+
+var NewSmallBacklog = newBacklog
