@@ -12,11 +12,13 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/cachetest"
@@ -25,9 +27,10 @@ import (
 	"example.com/memcached-operator/test/bench/routed/layout"
 )
 
-var network = layout.Network(os.Getpid())
+// started counts the caches of this process.
+var started int
 
-// A Cache runs until its benchmark ends. Its addresses are fixed, so a process can run only one at a time.
+// A Cache runs until its benchmark ends.
 type Cache struct {
 	// Address is the router's for clients, and RouterStatus that of its metrics.
 	Address, RouterStatus string
@@ -36,6 +39,7 @@ type Cache struct {
 	Memcacheds            []*memcachedtest.Memcached
 
 	b                          *testing.B
+	network                    layout.Network
 	program, keyFile, sizeFile string
 	memcachedFlags             []string
 	operator                   *cachetest.Operator
@@ -46,10 +50,11 @@ type Cache struct {
 
 // Start returns when the router can reach every key.
 func Start(b *testing.B, size int, memcachedFlags ...string) *Cache {
-	dir := b.TempDir()
+	started++
+	dir, network := b.TempDir(), layout.Network(os.Getpid()+started<<11)
 	c := &Cache{
 		Address: netip.AddrPortFrom(network.Router(), layout.ClientPort).String(), RouterStatus: netip.AddrPortFrom(network.Router(), layout.StatusPort).String(),
-		b: b, program: process.Build(b, "test/bench/routed/pod"), memcachedFlags: memcachedFlags,
+		b: b, network: network, program: process.Build(b, "test/bench/routed/pod"), memcachedFlags: memcachedFlags,
 		keyFile: filepath.Join(dir, "key"), sizeFile: filepath.Join(dir, "size"),
 	}
 	require.NoError(b, os.WriteFile(c.keyFile, []byte(cachetest.HandoverKey), 0o600))
@@ -59,7 +64,7 @@ func Start(b *testing.B, size int, memcachedFlags ...string) *Cache {
 		return slices.Clone(c.ports)
 	})
 	c.Resize(size)
-	c.RouterPID = process.Start(b, c.program, "--key-file="+c.keyFile, "--size-file="+c.sizeFile)
+	c.RouterPID = process.Start(b, c.program, fmt.Sprint("--network=", network), "--key-file="+c.keyFile, "--size-file="+c.sizeFile)
 	await.Condition(b, "the router", func() bool {
 		conn, err := net.Dial("tcp", c.Address)
 		return err == nil && memcachedtest.NewClient(b, conn).Ask("flush_all\r\nquit") == "OK"
@@ -70,7 +75,8 @@ func Start(b *testing.B, size int, memcachedFlags ...string) *Cache {
 // Resize adds the members that are missing, and returns when the slots are served where they belong.
 func (c *Cache) Resize(size int) {
 	for ordinal := len(c.RelayPIDs); ordinal < size; ordinal++ {
-		c.addMember(ordinal)
+		c.Memcacheds, c.RelayPIDs = append(c.Memcacheds, nil), append(c.RelayPIDs, 0)
+		c.StartMember(ordinal)
 	}
 	require.NoError(c.b, os.WriteFile(c.sizeFile+".new", []byte(strconv.Itoa(len(c.RelayPIDs))), 0o600))
 	require.NoError(c.b, os.Rename(c.sizeFile+".new", c.sizeFile))
@@ -92,15 +98,45 @@ func (c *Cache) await(condition func() bool) {
 	require.Eventually(c.b, condition, 10*time.Minute, 100*time.Millisecond)
 }
 
-func (c *Cache) addMember(ordinal int) {
+// Protect gives the cache two copies, and returns when it has them.
+func (c *Cache) Protect() {
+	c.operator.WantCopies(2)
+	c.await(c.operator.Protected)
+}
+
+// Protection is what the operator would report.
+func (c *Cache) Protection() resize.Protection { return c.operator.Plan().Protection }
+
+// Lose ends a member's pod, and returns when the others serve its slots and have nothing left to do.
+func (c *Cache) Lose(ordinal int) {
+	require.NoError(c.b, syscall.Kill(c.RelayPIDs[ordinal], syscall.SIGKILL))
+	c.Memcacheds[ordinal].Kill()
+	c.mu.Lock()
+	at := slices.IndexFunc(c.ports, func(port *cachetest.StatusPort) bool { return port.Ordinal == ordinal })
+	c.ports[at].Exited.Store(true)
+	c.ports = slices.Delete(c.ports, at, at+1)
+	c.mu.Unlock()
+	c.await(func() bool {
+		record, lack := c.operator.Record(), c.Protection().Lack
+		return !record.Has(ordinal) && !record.FailingOver() && lack != resize.Filling
+	})
+}
+
+// StartMember starts a member's pod, with an empty memcached.
+func (c *Cache) StartMember(ordinal int) {
 	server := memcachedtest.StartMemcached(c.b, c.memcachedFlags...)
-	c.Memcacheds = append(c.Memcacheds, server)
-	c.RelayPIDs = append(c.RelayPIDs, process.Start(c.b, c.program,
-		"--key-file="+c.keyFile, fmt.Sprint("--ordinal=", ordinal), "--backend="+server.Socket, "--spool-dir="+c.b.TempDir()))
+	c.Memcacheds[ordinal], c.RelayPIDs[ordinal] = server, process.Start(c.b, c.program, fmt.Sprint("--network=", c.network),
+		"--key-file="+c.keyFile, fmt.Sprint("--ordinal=", ordinal), "--backend="+server.Socket, "--spool-dir="+c.b.TempDir())
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.ports = append(c.ports, &cachetest.StatusPort{
-		Ordinal: ordinal, HostPort: netip.AddrPortFrom(network.Member(ordinal), layout.StatusPort),
+		Ordinal: ordinal, HostPort: netip.AddrPortFrom(c.network.Member(ordinal), layout.StatusPort),
 		Dial: new(net.Dialer).DialContext, Timeout: warm.ClusterTiming.Call,
 	})
 }
+
+// Protected reports whether the slots are spread evenly, and each has one replica, which is filled.
+func (c *Cache) Protected() bool { return c.operator.Protected() }
+
+// Epoch is that of the record. It stays the same unless a member or a replica is lost.
+func (c *Cache) Epoch() uint64 { return c.operator.Record().Epoch }

@@ -82,8 +82,11 @@ routes{ default = route_direct{ child = "cache" } }`
 }
 
 func startRouter(b *testing.B) *setup {
-	cache := routed.Start(b, members, memcachedFlags...)
-	s := &setup{name: "Router and relays", addresses: []string{cache.Address}, between: append([]int{cache.RouterPID}, cache.RelayPIDs...), status: cache.RouterStatus}
+	return setupOf("Router and relays", routed.Start(b, members, memcachedFlags...))
+}
+
+func setupOf(name string, cache *routed.Cache) *setup {
+	s := &setup{name: name, addresses: []string{cache.Address}, between: append([]int{cache.RouterPID}, cache.RelayPIDs...), status: cache.RouterStatus}
 	for _, server := range cache.Memcacheds {
 		s.memcacheds = append(s.memcacheds, server.PID())
 	}

@@ -12,7 +12,7 @@ const (
 	StatusPort   = 21213
 )
 
-// A Network is the process ID of a benchmark. It keeps benchmarks that run at the same time apart.
+// A Network keeps caches that run at the same time apart. Only its low 15 bits count.
 type Network int
 
 // Router returns the address of the one router.

@@ -26,7 +26,7 @@ import (
 
 const cacheID = "bench"
 
-var network = layout.Network(os.Getppid())
+var network layout.Network
 
 var (
 	keyFile  = flag.String("key-file", "", "the handover key")
@@ -37,13 +37,14 @@ var (
 )
 
 func main() {
+	flag.IntVar((*int)(&network), "network", 0, "the cache's place in package layout")
 	flag.Parse()
 	name, run := "relay"+strconv.Itoa(*ordinal), runMember
 	if *sizeFile != "" {
 		name, run = "router", runRouter
 	}
 	if dir := os.Getenv("BENCH_PROFILES"); dir != "" {
-		go keepProfiling(dir, name)
+		go keepProfiling(dir, strconv.Itoa(int(network))+"-"+name)
 	}
 	log.Fatal(run())
 }
