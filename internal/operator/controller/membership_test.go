@@ -225,3 +225,19 @@ func TestNewRecordWaitsForPodsThatMayHaveVanishedBeforeTheOperatorStarted(t *tes
 	f.start(env.Config)
 	f.assertSize(1)
 }
+
+func TestMembersThatAwaitTheirFirstLeaseCauseNoWarning(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.nodes.withRelays(func(r *relays) { r.unleased = true })
+	f.start(env.Config)
+	f.create(routed + "size: 2")
+	f.waitFor(cachev1alpha1.ConditionReconciling, cachev1alpha1.ReasonAssigningSlots)
+	f.eventually(func(t assert.TestingT) { assert.Len(t, f.record().Members, 2) })
+	f.assertNoHotLoop()
+
+	f.nodes.withRelays(func(r *relays) { r.unleased = false })
+
+	f.assertSize(2)
+	assert.NotContains(t, f.eventReasons(), cachev1alpha1.ReasonMemberNotWritable)
+}

@@ -36,6 +36,8 @@ type relays struct {
 	// trouble and purging are what each relay says of its moves.
 	trouble string
 	purging bool
+	// unleased keeps the members from granting each other leases.
+	unleased bool
 }
 
 type relay struct {
@@ -65,7 +67,7 @@ func (r *relays) membership(ordinal int, of *relay) *report.Membership {
 	if !r.frozen {
 		of.filled = of.record.Replicated(ordinal)
 	}
-	says := &report.Membership{ID: of.id, Leased: of.record.Names(of.id), Filled: of.filled, Vote: slots.Vote{Late: of.late}}
+	says := &report.Membership{ID: of.id, Leased: of.record.Names(of.id) && !r.unleased, Filled: of.filled, Vote: slots.Vote{Late: of.late}}
 	if of.onProbation {
 		says.ProbationSeconds = 30
 	}
@@ -123,6 +125,8 @@ func (r *relays) report(ordinal int, target *relay) report.Status {
 		status.Refusing = "it is on probation"
 	case !target.named():
 		status.Refusing = "it is no member"
+	case r.unleased:
+		status.Refusing = "it has no lease"
 	}
 	return status
 }

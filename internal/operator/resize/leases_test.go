@@ -175,9 +175,13 @@ func TestNewCacheStartsWithAllItsMembersAndNoMove(t *testing.T) {
 	assert.Equal(t, 0, w.settle().Awaited.Ordinal)
 	assert.Empty(t, w.Record.Members)
 
-	w.relays[2].silent = false
+	w.relays[2].silent, w.relays[2].Leased = false, false
 	w.settle()
-	assert.Equal(t, []resize.Change{resize.Join, resize.Assign}, w.changes)
+	assert.Equal(t, []resize.Change{resize.Join}, w.changes)
+
+	w.relays[2].Leased = true
+	w.settle()
+	assert.Equal(t, []resize.Change{resize.Assign}, w.changes)
 	assert.Equal(t, 9, w.Record.SilenceSeconds)
 	w.requireSound()
 }
@@ -414,8 +418,8 @@ func TestBackoffDoublesAndIsForgiven(t *testing.T) {
 	var backoff resize.Backoff
 	var waits []int
 	now := time.Now()
-	for _, keptUp := range []time.Duration{0, 1, 1, -1, 1, 1, 1, 1, 1, 1, 301} {
-		now = now.Add(keptUp * time.Second)
+	for _, keptUp := range []int{0, 1, 1, -1, 1, 1, 1, 1, 1, 1, 301} {
+		now = now.Add(time.Duration(keptUp) * time.Second)
 		backoff = backoff.Late(now)
 		waits, now = append(waits, int(backoff.Until.Sub(now).Seconds())), backoff.Until
 	}

@@ -1,6 +1,7 @@
 package resize
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -131,7 +132,7 @@ func (p *Plan) moveSlots(s State) {
 	case len(s.Record.Moves) > 0:
 		p.Awaited = s.first(func(m Member) bool { return s.inMove(m) && len(m.Reports) == 0 })
 	case !s.Record.Unowned().Empty():
-		p.Awaited = s.first(s.unaware)
+		p.Awaited = cmp.Or(s.first(s.unaware), s.first(s.unleased))
 		if p.Awaited == nil {
 			p.balance(Assign, size)
 		}
@@ -205,6 +206,12 @@ func (s State) unaware(m Member) bool {
 		return !m.follows(s.Record)
 	}
 	return s.Record.Has(m.Ordinal) && m.latest(s.Record).Epoch < s.Record.Epoch
+}
+
+// unleased says that a member would refuse the writes of any slots that it got, as it does just after it has joined.
+func (s State) unleased(m Member) bool {
+	says := m.latest(s.Record).Membership
+	return s.Record.Format > slots.FormatOfPermits && says != nil && !says.Leased
 }
 
 // takesPart says that the member owns slots, or should.

@@ -76,6 +76,12 @@ func (s State) InRecord(ordinal int) bool {
 	return s.Routing.Record.Format <= slots.FormatOfPermits || s.Routing.Record.Has(ordinal)
 }
 
+// HasKeys is false too for one that has joined, and owns no slot yet. No client notices if it takes no writes.
+func (s State) HasKeys(ordinal int) bool {
+	record := s.Routing.Record
+	return record.Format <= slots.FormatOfPermits || record.Has(ordinal) && !record.Owned(ordinal).Empty()
+}
+
 // awaitsNode says that an evicted pod of the member is on a lost node. The pod goes when that node is back, or is deleted.
 func (m Member) awaitsNode() bool {
 	return slices.ContainsFunc(m.Pods, func(p Pod) bool { return p.Terminating() && p.nodeLost() })

@@ -41,7 +41,7 @@ func progress(s rollout.State, plan rollout.Plan, err error, status cachev1alpha
 // refusal words why a member takes no writes, if one gives a reason. failed says that it is not merely starting.
 func refusal(s rollout.State) (clause string, failed bool) {
 	for _, m := range s.Members {
-		if why := m.Refusal(); why != "" && s.InRecord(m.Ordinal) && !failed && (clause == "" || !m.Starting()) {
+		if why := m.Refusal(); why != "" && s.HasKeys(m.Ordinal) && !failed && (clause == "" || !m.Starting()) {
 			clause, failed = fmt.Sprintf("; %s takes no writes: %s", naming.MemberName(s.Cache.Name, m.Ordinal), why), !m.Starting()
 		}
 	}
