@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -37,13 +38,21 @@ type Cache struct {
 	// Members and Relays are by ordinal.
 	Members []*corev1.Pod
 	Relays  []*Relay
+
+	routers []*http.Server
 }
 
 // Start gives each Deployment of a cache its pods, all ready. The members hear every router.
 func Start(ctx context.Context, c client.Client, cache *cachev1alpha1.Memcached) (*Cache, error) {
 	pods := &Cache{}
 	for range cache.Routers() {
-		pod, err := startPod(ctx, c, cache.Namespace, resource.RouterName(cache), nextAddress())
+		address := nextAddress()
+		server, err := serve(address, http.NewServeMux())
+		if err != nil {
+			return pods, err
+		}
+		pods.routers = append(pods.routers, server)
+		pod, err := startPod(ctx, c, cache.Namespace, resource.RouterName(cache), address)
 		if err != nil {
 			return pods, err
 		}
@@ -74,8 +83,11 @@ func (p *Cache) StartMember(ctx context.Context, c client.Client, cache *cachev1
 	return err
 }
 
-// Close ends the relays.
+// Close ends the routers and the relays.
 func (p *Cache) Close() {
+	for _, router := range p.routers {
+		_ = router.Close()
+	}
 	for _, relay := range p.Relays {
 		if relay != nil {
 			relay.Close()

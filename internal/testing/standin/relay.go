@@ -6,13 +6,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io"
-	"net"
 	"net/http"
 	"net/netip"
 	"sync"
 	"time"
 
-	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
 )
@@ -37,10 +35,6 @@ type Relay struct {
 
 // StartRelay runs a relay with a new ID, until it is closed.
 func StartRelay(address netip.Addr, ordinal int, handoverKey []byte) (*Relay, error) {
-	listener, err := net.Listen("tcp", netip.AddrPortFrom(address, naming.RelayStatusPort).String())
-	if err != nil {
-		return nil, err
-	}
 	r := &Relay{
 		Address: address, ordinal: ordinal, key: handoverKey,
 		says: report.Membership{ID: slots.ID(rand.Text())}, challenge: rand.Text(), news: make(chan struct{}),
@@ -49,8 +43,11 @@ func StartRelay(address netip.Addr, ordinal int, handoverKey []byte) (*Relay, er
 	routes.HandleFunc("GET /status", r.serveStatus)
 	routes.HandleFunc("POST "+report.RecordPath, r.takeRecord)
 	routes.HandleFunc("GET "+report.WatchPath, r.serveWatch)
-	r.server = &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
-	go func() { _ = r.server.Serve(listener) }()
+	server, err := serve(address, routes)
+	if err != nil {
+		return nil, err
+	}
+	r.server = server
 	return r, nil
 }
 
