@@ -69,6 +69,8 @@ func TestRoutedCacheHasOneAddressAndThenCausesNoWrites(t *testing.T) {
 	assert.Equal(t, []string{host + ":11211"}, status.Endpoints)
 	assert.Equal(t, &cachev1alpha1.RouterStatus{Replicas: 2, ReadyReplicas: 2, Size: 2, Copies: 1, Capacity: "128Mi"}, status.Router)
 	assert.NotContains(t, f.names(), "Service/cache-permits")
+	assert.Contains(t, f.names(), "Service/cache-relays")
+	assert.Contains(t, get[appsv1.Deployment](f, "cache-router").Spec.Template.Spec.Containers[0].Args, "--members-host=cache-relays.$(POD_NAMESPACE).svc")
 	binding := get[corev1.Secret](f, "cache-binding").Data
 	assert.Equal(t, []string{host, host + ":11211"}, []string{string(binding["host"]), string(binding["servers"])})
 

@@ -55,8 +55,8 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 		if done(r.writeRecord(ctx, objects, observed, plan.Resize)) {
 			after = r.stored(after, plan.Resize)
 		}
-		runs := plan.Routers
-		if !stored[runs] || !hasKey || !hasLeases {
+		runs, findsMembers := plan.Routers, done(objects.Apply(ctx, resource.RelaysService(cache)))
+		if !stored[runs] || !hasKey || !hasLeases || !findsMembers {
 			runs = nil
 		}
 		done(r.writeRouters(ctx, objects, cache, &after.Routing.Routers, runs))

@@ -98,7 +98,7 @@ func TestEachServiceSelectsItsPods(t *testing.T) {
 func TestLongestCacheHasValidServiceNames(t *testing.T) {
 	cache := cacheOf(t, "")
 	cache.Name = strings.Repeat("a", 55)
-	for _, name := range []string{naming.MemberName(cache.Name, 255), PeersName(cache, 255), LeasesName(cache), headlessName(cache)} {
+	for _, name := range []string{naming.MemberName(cache.Name, 255), PeersName(cache, 255), LeasesName(cache), RelaysName(cache), headlessName(cache)} {
 		assert.Empty(t, validation.IsDNS1035Label(name))
 	}
 }

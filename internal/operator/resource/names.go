@@ -86,6 +86,9 @@ func PeersName(cache *cachev1alpha1.Memcached, ordinal int) string {
 // LeasesName names the Service that lists the pods which may serve.
 func LeasesName(cache *cachev1alpha1.Memcached) string { return cache.Name + "-permits" }
 
+// RelaysName names the Service by which routers find the members.
+func RelaysName(cache *cachev1alpha1.Memcached) string { return cache.Name + "-relays" }
+
 // BindingName names the Secret with the server list.
 func BindingName(cache *cachev1alpha1.Memcached) string { return cache.Name + "-binding" }
 

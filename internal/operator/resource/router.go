@@ -69,7 +69,7 @@ func routerContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *cor
 		fmt.Sprintf("--drain=%ds", spec.Router.DrainSeconds),
 		"--pod-name=$(POD_NAME)",
 		"--pod-ip=$(POD_IP)",
-		"--members-host=" + LeasesName(cache) + ".$(POD_NAMESPACE).svc",
+		"--members-host=" + RelaysName(cache) + ".$(POD_NAMESPACE).svc",
 		"--handover-key-file=" + handoverKeyDir + "/" + handoverKeyField,
 		cacheIDFlag(cache),
 	}

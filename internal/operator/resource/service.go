@@ -84,6 +84,11 @@ func LeasesService(cache *cachev1alpha1.Memcached, wanted bool) *corev1.Service 
 	return relayService(cache, Meta(cache, LeasesName(cache)), merged(Labels(cache), map[string]string{LeaseLabel: "true"}))
 }
 
+// RelaysService names the members' pods for the routers. HeadlessService will not do, for the reason that PeersService gives.
+func RelaysService(cache *cachev1alpha1.Memcached) *corev1.Service {
+	return relayService(cache, Meta(cache, RelaysName(cache)), merged(Labels(cache), map[string]string{LeaseLabel: "true"}))
+}
+
 // relayService is for the relays alone, so it gets none of the annotations that are meant for clients' Services.
 func relayService(cache *cachev1alpha1.Memcached, meta metav1.ObjectMeta, selector map[string]string) *corev1.Service {
 	// A mesh encrypts traffic to a pod's own address only on the ports that some Service declares.
