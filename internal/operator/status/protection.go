@@ -56,7 +56,7 @@ func protection(p resize.Protection) finding {
 	case resize.Migrating:
 		return lacking(cachev1alpha1.ReasonAwaitingUpdate, "the cache has yet to finish its update from release 0.2.0")
 	case resize.Held:
-		return lacking(cachev1alpha1.ReasonCopiesHeld, "the items would not fit twice; see the condition Stalled")
+		return lacking(cachev1alpha1.ReasonCopiesHeld, "the items would not fit twice. Raise spec.size or spec.memory, for which the condition Stalled has the figure")
 	case resize.MemberDown:
 		return lacking(cachev1alpha1.ReasonMemberDown, "a member does not answer, or is failing")
 	case resize.AwaitsMember:
