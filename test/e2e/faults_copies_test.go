@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -22,34 +23,34 @@ import (
 )
 
 func TestFaultCopiesAreMadeAgainWhileANodeStaysDeadAndSurviveTheLossOfAnother(t *testing.T) {
-	e, spec := harness.NewAlone(t), copiesSpec(3, 2)
-	// The new pod has to share a node with a member. It would first wait this long for a third node.
-	spec.DisruptionBudget.StuckAfterSeconds = 10
+	const name = "two-copies"
+	e := harness.NewAlone(t)
 	placeOperator(e, doomedNode, safeNode)
-	caches := stage(t, e, cast{"two-copies": spec}, safeNode, doomedNode, spareNode)
-	// Two members of three on the node that dies next would be a majority.
-	openNodes(e, safeNode)
-	t.Cleanup(func() { openNodes(e) })
+	caches := stage(t, e, cast{name: copiesSpec(3, 2)}, safeNode, doomedNode, spareNode)
+	throughBoth := startTraffic(t, e, "traffic-light", caches[0].address)
 
-	var boot func()
-	began := caches.strike(on(spareNode), func() { boot = cause(t, e, "node "+spareNode+" off", "on") })
+	began := caches.strike(on(spareNode), func() { cause(t, e, "node "+spareNode+" cut", "join") })
 
-	caches.assertRecovery("a node that stays dead", began)
+	caches.assertRecovery("a member's node alone", began)
 	caches.assertFailedOver()
-	e.WaitCondition("two-copies", cachev1alpha1.ConditionProtected, metav1.ConditionFalse)
-	first := startTraffic(t, e, "traffic-light", caches[0].address)
-	caches.assertReturnsWarm(func() {})
-	t.Logf("RESULT protected again %.0f s after the node died", time.Since(began).Seconds())
-	caches = caches.again(safeNode)
+	var record slots.Record
+	e.WaitCache(name, "protection by the survivors", func(c *assert.CollectT, cache *cachev1alpha1.Memcached) {
+		record = recordOfCache(c, e, name)
+		assert.Equal(c, slots.All(), record.Replicated(0).Union(record.Replicated(1)))
+		protected := meta.FindStatusCondition(cache.Status.Conditions, cachev1alpha1.ConditionProtected)
+		assert.True(c, protected.Status == metav1.ConditionTrue && protected.LastTransitionTime.After(began), "%+v", protected)
+	})
+	t.Logf("RESULT protected again within %.0f s of the cut", time.Since(began).Seconds())
+	caches[0].outside.Stop()
+	caches = trial{observeAs(t, e, name, safeNode, record)}
 
 	began = caches.strike(on(doomedNode), func() { cause(t, e, "node "+doomedNode+" cut", "join") })
 
 	caches.assertRecovery("a second node", began)
 	caches.assertFailedOver()
-	report := first()
+	report := throughBoth()
 	assert.Empty(t, report.Wrong)
-	assert.GreaterOrEqual(t, report.Resting.Share(), leastKept, "keys that were stored while they had one copy")
-	boot()
+	assert.GreaterOrEqual(t, report.Resting.Share(), leastKept, "keys kept through both losses")
 }
 
 func TestFaultCopiesSurviveTheLossOfAZone(t *testing.T) {

@@ -90,7 +90,7 @@ func TestFaultFailoverWhenANodeFreezes(t *testing.T) {
 	checkInside(traffic.Span{})
 }
 
-func TestFaultFailoverWhenANodeLosesPowerAndThenAnotherIsCutOff(t *testing.T) {
+func TestFaultFailoverWhenANodeLosesPower(t *testing.T) {
 	e, caches := stageOnDoomedNode(t, twoAndThreeMembers())
 
 	var boot func()
@@ -99,13 +99,6 @@ func TestFaultFailoverWhenANodeLosesPowerAndThenAnotherIsCutOff(t *testing.T) {
 	caches.assertRecovery("power loss", began)
 	caches.assertFailedOver()
 	caches.assertReturnsWarm(boot)
-
-	// This node has no router, no operator pod and no member of a pair.
-	caches = slices.DeleteFunc(caches, func(s *subject) bool { return len(s.pods) == 2 }).again(safeNode)
-	began = caches.strike(on(spareNode), func() { cause(t, e, "node "+spareNode+" cut", "join") })
-
-	caches.assertRecovery("a member's node alone", began)
-	caches.assertFailedOver()
 }
 
 func TestFaultFailoverWhenALinkWorksOneWay(t *testing.T) {
@@ -183,7 +176,7 @@ func TestFaultFailoverWhenAPodIsDeletedByForceAndWhenMemcachedHangs(t *testing.T
 	caches.assertRecovery("forced deletion", began)
 	caches.assertReturnsWarm(func() {})
 
-	caches = caches.again("")
+	caches = caches.again()
 	began = caches.strike(isMember(2), func() {
 		for _, s := range caches {
 			hang(e, s.pods[2], "memcached")

@@ -134,10 +134,10 @@ func (trial trial) assertNoOldValue(heal func()) {
 }
 
 // again ends the stopwatches, and observes the caches as they are now.
-func (trial trial) again(routerNode string) (next trial) {
+func (trial trial) again() (next trial) {
 	for _, s := range trial {
 		s.outside.Stop()
-		next = append(next, observe(s.t, s.e, s.name, routerNode))
+		next = append(next, observe(s.t, s.e, s.name, ""))
 	}
 	return next
 }

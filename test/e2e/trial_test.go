@@ -134,7 +134,13 @@ type subject struct {
 
 // observe waits until a cache has settled, and starts its traffic. The router on routerNode is timed, or any if that is empty.
 func observe(t *testing.T, e *harness.Env, name, routerNode string) *subject {
-	s := &subject{t: t, e: e, name: name, record: waitSettled(e, name), pods: e.Pods(name), address: e.WaitReady(name).Status.Endpoints[0]}
+	return observeAs(t, e, name, routerNode, waitSettled(e, name))
+}
+
+// observeAs is observe for a cache that has the given record, and need not have settled.
+func observeAs(t *testing.T, e *harness.Env, name, routerNode string, record slots.Record) *subject {
+	pods := slices.DeleteFunc(e.Pods(name), func(pod corev1.Pod) bool { return !record.Has(harness.Member(&pod)) })
+	s := &subject{t: t, e: e, name: name, record: record, pods: pods, address: name + "." + e.Namespace + ".svc:11211"}
 	s.startApplication()
 	var service corev1.Service
 	e.Get(name, &service)
