@@ -23,6 +23,8 @@ type Pod struct {
 	*corev1.Pod
 
 	cache *Cache
+	// forward connects to a port of the pod's loopback interface.
+	forward func(ctx context.Context, port int) (net.Conn, error)
 	// relay and memcached connect on first use and stay connected, since each connection costs a request to the API server and the kubelet.
 	relay     *http.Client
 	memcached *admin.Conn
@@ -30,7 +32,7 @@ type Pod struct {
 
 func (c *Cache) newPod(pod *corev1.Pod) *Pod {
 	forward := func(ctx context.Context, port int) (net.Conn, error) { return c.cluster.forward(ctx, pod, port) }
-	return &Pod{Pod: pod, cache: c, relay: newRelayClient(forward, c.cluster.certificates...)}
+	return &Pod{Pod: pod, cache: c, forward: forward, relay: newRelayClient(forward, c.cluster.certificates...)}
 }
 
 // Staying says that the pod is not being deleted.
@@ -83,7 +85,7 @@ func (p *Pod) dial(ctx context.Context) (net.Conn, error) {
 	if err := p.checkCertificate(); err != nil {
 		return nil, err
 	}
-	conn, err := p.cache.cluster.forward(ctx, p.Pod, int(p.cache.Spec.ContainerPort))
+	conn, err := p.forward(ctx, int(p.cache.Spec.ContainerPort))
 	if err == nil && p.needsTLS() {
 		conn = tls.Client(conn, clientTLS(p.cache.cluster.certificates))
 	}

@@ -54,7 +54,9 @@ func (p *Pod) Slow(ctx context.Context) ([]stats.SlowRequest, error) {
 }
 
 // Again returns the same pod with connections of its own, for another goroutine or after a failure.
-func (p *Pod) Again() *Pod { return p.cache.newPod(p.Pod) }
+func (p *Pod) Again() *Pod {
+	return &Pod{Pod: p.Pod, cache: p.cache, forward: p.forward, relay: newRelayClient(p.forward, p.cache.cluster.certificates...)}
+}
 
 // Again returns the same member, whose pods have connections of their own.
 func (m Member) Again() Member {

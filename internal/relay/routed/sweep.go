@@ -77,9 +77,13 @@ func (s *sweep) deleteAsPrimary(ctx context.Context) (uplink.SweepResult, error)
 	if err != nil {
 		return uplink.SweepResult{}, err
 	}
+	// A value on its way to a replica, whose key has been evicted here since, must not land behind that replica's sweep.
+	brief, cancel := context.WithTimeout(ctx, s.timing.Call)
+	defer cancel()
+	unsure := s.primary.Barrier(brief)
 	// A copy that has ended by now has either failed, or has taken its slots out of those that are still served.
 	copying := s.beingCopied()
-	finished := s.stillServed(some).Minus(copying)
+	finished := s.stillServed(some).Minus(copying).Minus(unsure)
 	result := uplink.SweepResult{Served: finished}
 	for _, replica := range s.current().Record.Replicas {
 		replica.Slots = replica.Slots.Intersect(finished)
@@ -87,8 +91,11 @@ func (s *sweep) deleteAsPrimary(ctx context.Context) (uplink.SweepResult, error)
 			result.Replicas = append(result.Replicas, replica)
 		}
 	}
-	if !some.Intersect(copying).Empty() {
+	switch {
+	case !some.Intersect(copying).Empty():
 		return result, errCopying
+	case !some.Intersect(unsure).Empty():
+		return result, errors.New("their replica does not answer")
 	}
 	return result, nil
 }

@@ -2,6 +2,7 @@ package loop_test
 
 import (
 	"context"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -72,6 +73,32 @@ func TestUnderLoadAnObserverSeesFewRequestsWhoseWeightsAddUp(t *testing.T) {
 	require.EqualValues(t, requests, s.counts().All().Unanswered(stats.Read))
 	assert.InEpsilon(t, requests, weight, 0.25)
 	assert.Less(t, events, int64(requests/4))
+}
+
+func TestTheTimeForWhichTheLoopDidNotRunIsNotBlamedOnTheMember(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("NOT RUN: only Linux tells when a socket last received")
+	}
+	const stall = 100 * time.Millisecond
+	s, stalled, resume := serving(t), make(chan struct{}), make(chan struct{})
+	client := s.client("get a\r\n")
+	link := s.first.link().expect("get a\r\n")
+	s.Observe(t.Context(), func(e *stats.Event) {
+		if e.Outcome.Failed() {
+			close(stalled)
+			<-resume
+		}
+	})
+	s.client("get nobodys\r\n")
+	<-stalled
+
+	link.Send(hit("a") + end)
+	time.AfterFunc(stall, func() { close(resume) })
+	client.expect(hit("a") + end)
+
+	slow, _ := s.Slow(t.Context())
+	require.Len(t, slow, 1)
+	assert.Greater(t, slow[0].InRouter, stall/2)
 }
 
 func TestASlowRequestIsKeptWithWhereItsTimeWent(t *testing.T) {
