@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/printers"
 
+	"example.com/memcached-operator/internal/contract/findings"
 	"example.com/memcached-operator/internal/dataplane/pause"
 	"example.com/memcached-operator/internal/plugin/cluster"
 )
@@ -85,7 +86,7 @@ func (s *session) sampleStatus(ctx context.Context, names []string, o statusOpti
 		if err != nil {
 			return nil, err
 		}
-		return statusOf(cache, sampleCaches(ctx, []*cluster.Cache{cache}, o.sample)[0], nil), nil
+		return s.statusOfOne(ctx, cache, o.sample), nil
 	}
 	found := StatusList{Items: []Status{}, namespace: s.namespace}
 	if o.allNamespaces {
@@ -99,4 +100,24 @@ func (s *session) sampleStatus(ctx context.Context, names []string, o statusOpti
 		found.Items = append(found.Items, statusOf(caches[i], sample, nil))
 	}
 	return found, nil
+}
+
+// statusOfOne takes a second sample, of keys, only if enough reads miss for a prefix to be the cause.
+func (s *session) statusOfOne(ctx context.Context, cache *cluster.Cache, duration time.Duration) Status {
+	live := sampleCaches(ctx, []*cluster.Cache{cache}, duration)[0]
+	status := statusOf(cache, live, nil)
+	if live.forbidden != nil || status.Total == nil || status.Total.HitRate == nil || 1-*status.Total.HitRate < findings.Noticeable {
+		return status
+	}
+	// Keys may need the cache's login, which status does not ask for. Without them, a finding points to top.
+	rows, _ := s.samplePrefixes(ctx, cache, duration)
+	var prefixes []findings.Prefix
+	for _, row := range rows {
+		if row.HitRate != nil {
+			reads := row.ReadsPerSecond * duration.Seconds()
+			hits := reads * *row.HitRate
+			prefixes = append(prefixes, findings.Prefix{Text: row.Name, Hits: int64(hits), Misses: int64(reads - hits)})
+		}
+	}
+	return statusOf(cache, live, prefixes)
 }

@@ -43,7 +43,7 @@ type evidence struct {
 
 // A Prefix is the reads of the keys that begin alike. It is users' text, so it is never stored.
 type Prefix struct {
-	// Text is fit to print.
+	// Text is fit to print. It is empty for the keys that have none of the other prefixes.
 	Text         string
 	Hits, Misses int64
 }

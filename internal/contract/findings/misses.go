@@ -14,8 +14,10 @@ const (
 	poorHitRate    = 0.5
 	// aFall is by how much a hit rate is below another, to be worth a finding.
 	aFall = 0.2
-	// A prefix always misses if it has less than neverHits, and matters from noticeable of the reads.
-	neverHits, noticeable = 0.02, 0.05
+	// A prefix always misses if its hit rate is below neverHits.
+	neverHits = 0.02
+	// Noticeable is the share of the reads from which such a prefix is a finding.
+	Noticeable = 0.05
 
 	// usualRetention is the aim of a cache that states none. It is the default of retentionSeconds.
 	usualRetention = time.Hour
@@ -74,13 +76,13 @@ func prefixMisses(e evidence) finding {
 	var hits, reads int64
 	for _, p := range e.prefixes {
 		hits, reads = hits+p.Hits, reads+p.Hits+p.Misses
-		if p.Misses > worst.Misses && float64(p.Hits) < neverHits*float64(p.Hits+p.Misses) {
+		if p.Text != "" && p.Misses > worst.Misses && float64(p.Hits) < neverHits*float64(p.Hits+p.Misses) {
 			worst = p
 		}
 	}
 	own := worst.Hits + worst.Misses
 	share := float64(own) / float64(max(reads, 1))
-	if worst.Misses < fewestRequests || share < noticeable || float64(hits-worst.Hits) <= poorHitRate*float64(reads-own) {
+	if worst.Misses < fewestRequests || share < Noticeable || float64(hits-worst.Hits) <= poorHitRate*float64(reads-own) {
 		return finding{}
 	}
 	return found(cachev1alpha1.ReasonPrefixMisses, "Keys that begin with %s are %s of the reads, and %s of them miss: check that they are stored, and under the same names. %s shows who reads them.",

@@ -129,7 +129,7 @@ func (p *plan) hold(stalled *metav1.Condition) {
 	}
 	p.take(from)
 	p.status.Previous, p.status.RetryTime = nil, new(metav1.NewTime(p.now.Add(retryAfter*p.scale.ScaleDownDelay)))
-	message := fmt.Sprintf("the step of %s found no room, and is withdrawn until %s: %.600s",
+	message := fmt.Sprintf("the step of %s found no room, and is withdrawn until %s: %s",
 		p.scale.step(from, to), p.status.RetryTime.UTC().Format(time.RFC3339), stalled.Message)
 	p.report(metav1.ConditionFalse, cachev1alpha1.ReasonStepHeld, message)
 	p.events = []events.Event{events.Warning(cachev1alpha1.ReasonStepWithdrawn, message)}
