@@ -50,6 +50,8 @@ func (e evidence) run(least int64, causes ...string) (words, pod string) {
 	return fmt.Sprintf("%s, from %s to %s", strings.Join(counts, ", "), clock(since), clock(last)), pod
 }
 
+func (e evidence) hasRelay() bool { return e.Spec.Warm() || e.Spec.TLS != nil || e.Spec.Auth != nil }
+
 // logOf is the command that shows what the relay or router in a pod has logged.
 func (e evidence) logOf(pod string) string {
 	if e.Spec.Routed() {
@@ -148,7 +150,7 @@ func (e evidence) flushFinding(flush *cachev1alpha1.Incident) finding {
 	switch {
 	case flush.Client != "":
 		who = "The client " + flush.Client
-	case e.Spec.Warm() || e.Spec.TLS != nil || e.Spec.Auth != nil:
+	case e.hasRelay():
 		hint = " " + e.logOf(flush.Pod) + " has its address."
 	default:
 		hint = " Without a relay, memcached does not say which."
@@ -167,8 +169,12 @@ func noAnswer(e evidence) finding {
 			silent = append(silent, f.Name)
 		}
 	}
-	if !e.asked || silent == nil {
-		return finding{}
+	switch {
+	case !e.asked:
+	case silent != nil:
+		return found(cachev1alpha1.ReasonNoAnswer, "No answer from %s, so the figures are not whole.", list(silent))
+	case e.Status.Traffic == nil && e.Spec.NetworkPolicy != nil && !e.hasRelay():
+		return found(cachev1alpha1.ReasonNoAnswer, "spec.networkPolicy keeps the operator from a memcached with no relay, so only a user who may forward ports gets figures.")
 	}
-	return found(cachev1alpha1.ReasonNoAnswer, "No answer from %s, so the figures are not whole.", List(silent))
+	return finding{}
 }

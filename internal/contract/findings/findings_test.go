@@ -211,6 +211,14 @@ func TestThePageOfTroubleHasEachFinding(t *testing.T) {
 	}
 }
 
+func TestAViewerIsNotToldThatAllIsWellWithACacheThatTheOperatorCannotSee(t *testing.T) {
+	s := newScene()
+	s.Spec.Router, s.Spec.NetworkPolicy, s.Status.Traffic = nil, &cachev1alpha1.NetworkPolicy{}, nil
+
+	assert.Regexp(t, "^NoAnswer: spec.networkPolicy", strings.Join(s.printed(), "\n"))
+	assert.Empty(t, Of(s.Memcached, now))
+}
+
 // A message that changed with the clock would have the operator write to the API server for ever.
 func TestStoredFindingsDoNotChangeWithTheClock(t *testing.T) {
 	for _, trouble := range troubles {

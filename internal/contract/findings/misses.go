@@ -56,7 +56,7 @@ func coldMember(e evidence) finding {
 		contrast = " and " + percent(others) + " elsewhere"
 	}
 	return found(cachev1alpha1.ReasonColdMember, "%s started empty at %s, and the hit rate is %s there%s: that passes as clients store the keys again.%s",
-		List(names), clock(started), percent(rate), contrast, e.stayWarm())
+		list(names), clock(started), percent(rate), contrast, e.stayWarm())
 }
 
 func (e evidence) tookOver(member string) bool {

@@ -27,8 +27,8 @@ func Latency(microseconds int64) string {
 	return strconv.FormatFloat(float64(microseconds)/1000, 'f', decimals, 64) + "ms"
 }
 
-// List gives the first few names.
-func List(names []string) string {
+// list gives the first few names.
+func list(names []string) string {
 	const most = 8
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
