@@ -21,7 +21,7 @@ func serve(address netip.Addr, routes *http.ServeMux) (*http.Server, error) {
 	started := time.Now()
 	uptime := func() int64 { return int64(time.Since(started).Seconds()) }
 	routes.HandleFunc("GET "+vitals.Path, func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(vitals.Report{UptimeSeconds: uptime()})
+		_ = json.NewEncoder(w).Encode(vitals.Report{UptimeSeconds: uptime(), Errors: map[string]int64{vitals.OverLimit: 0}})
 	})
 	routes.HandleFunc("GET "+stats.CountersPath, func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(stats.Counters{UptimeSeconds: uptime()})
