@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// tries is how often a pod may fail, as one does that is being replaced. A crawler that is busy does not count.
+	// tries is how often a pod may fail, unless the cause will pass by itself.
 	tries      = 3
 	retryAfter = time.Second
 	// itemsTimeout is the default of --timeout.
@@ -58,7 +58,7 @@ func (s *session) visitCache(ctx context.Context, cache *cluster.Cache, verb str
 	for failed := 0; ; {
 		names, errs := visitOnce(ctx, cache, done, do)
 		failures, err := failuresOf(verb, errs, func(i int) string { return names[i] })
-		if slices.ContainsFunc(errs, func(err error) bool { return err != nil && !errors.Is(err, admin.ErrCrawlerBusy) }) {
+		if slices.ContainsFunc(errs, func(err error) bool { return err != nil && !passing(err) }) {
 			failed++
 		}
 		if err == nil || failed == tries || slices.ContainsFunc(errs, lasting) {
@@ -72,6 +72,13 @@ func (s *session) visitCache(ctx context.Context, cache *cluster.Cache, verb str
 			cache = again
 		}
 	}
+}
+
+var errLeaving = errors.New("a pod of it is being deleted")
+
+// passing finds the errors that are worth waiting out.
+func passing(err error) bool {
+	return errors.Is(err, admin.ErrCrawlerBusy) || errors.Is(err, errLeaving)
 }
 
 // lasting finds the errors that another try would only repeat.
@@ -88,7 +95,7 @@ func visitOnce(ctx context.Context, cache *cluster.Cache, done map[string]bool, 
 	if cache.Spec.Routed() {
 		return []string{cache.Name}, askEach(ctx, 1, timeout, func(ctx context.Context, _ int) error { return visitRouter(ctx, cache, do) })
 	}
-	members := slices.DeleteFunc(slices.Clone(cache.Members), func(m cluster.Member) bool { return done[m.Name] })
+	members := slices.DeleteFunc(slices.Concat(cache.Members, cache.Leaving), func(m cluster.Member) bool { return done[m.Name] })
 	errs = askEach(ctx, len(members), timeout, func(ctx context.Context, i int) error {
 		asking, cancel := context.WithTimeoutCause(ctx, answerTimeout, errNoAnswer)
 		defer cancel()
@@ -97,6 +104,9 @@ func visitOnce(ctx context.Context, cache *cluster.Cache, done map[string]bool, 
 			if err == nil {
 				err = do(ctx, members[i].Name, pod.Again())
 			}
+		}
+		if err != nil && slices.ContainsFunc(members[i].Pods, func(pod *cluster.Pod) bool { return !pod.Staying() }) {
+			return fmt.Errorf("%w: %w", errLeaving, err)
 		}
 		return err
 	})

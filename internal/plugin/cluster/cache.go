@@ -27,6 +27,8 @@ type Cache struct {
 	*cachev1alpha1.Memcached
 	// Members are those that should exist, and any beyond them that still run.
 	Members []Member
+	// Leaving are the members beyond those, whose pods are being deleted. Clients may still reach them.
+	Leaving []Member
 	// Routers are the routers' running pods, the newest first.
 	Routers []*Pod
 
@@ -106,8 +108,11 @@ func (c *Cluster) assemble(ctx context.Context, object *cachev1alpha1.Memcached,
 		}
 	}
 	for ordinal := range maxMembers {
-		if ordinal < int(*object.Spec.Size) || slices.ContainsFunc(members[ordinal], (*Pod).Staying) {
-			cache.Members = append(cache.Members, Member{Name: naming.MemberName(object.Name, ordinal), Pods: members[ordinal]})
+		switch member := (Member{Name: naming.MemberName(object.Name, ordinal), Pods: members[ordinal]}); {
+		case ordinal < int(*object.Spec.Size) || slices.ContainsFunc(member.Pods, (*Pod).Staying):
+			cache.Members = append(cache.Members, member)
+		case len(member.Pods) > 0:
+			cache.Leaving = append(cache.Leaving, member)
 		}
 	}
 	return cache

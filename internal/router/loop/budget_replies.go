@@ -93,7 +93,7 @@ func (c *client) refetch() {
 			c.promise(roundUp(int(next.size)))
 			c.shortSince = 0
 		}
-		c.dropped, c.heldSince = c.dropped-1, 0
+		c.dropped, c.heldFor = c.dropped-1, 0
 		c.send(next, k, nil)
 	}
 }

@@ -44,8 +44,8 @@ type client struct {
 	}
 	// broadcasting says that a request for the whole cache is under way, and wasHeld that the next one has been counted as held.
 	broadcasting, wasHeld bool
-	// heldSince is when the next request first found no member that could take it, or zero.
-	heldSince time.Duration
+	// heldSince is when the next request began to wait for a member that can take it, or zero. heldFor is its waits that are over.
+	heldSince, heldFor time.Duration
 
 	first, last *call
 	// calls is the length of that list, and the others count some of them.

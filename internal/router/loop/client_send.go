@@ -19,20 +19,27 @@ func (c *client) route(slot slots.Slot, writes bool) (*link, bool) {
 			l.counts.Held++
 		}
 	case m == nil || !m.links[c.protocol].usable(), writes && l.readOnly.Has(slot):
-		c.wasHeld = false
+		c.endWait()
 		return nil, true
 	case !m.links[c.protocol].congested():
-		c.wasHeld = false
+		c.endWait()
 		return &m.links[c.protocol], true
 	}
 	if c.upload.overdue {
-		c.wasHeld = false
+		c.endWait()
 		return nil, true
 	}
 	// The wait is not the client's doing.
 	c.progress, c.heldSince = l.now, cmp.Or(c.heldSince, l.now)
 	c.wait()
 	return nil, false
+}
+
+func (c *client) endWait() {
+	c.wasHeld = false
+	if c.heldSince != 0 {
+		c.heldFor, c.heldSince = c.heldFor+c.loop.now-c.heldSince, 0
+	}
 }
 
 func (c *client) forward(spec *protocol.ReplySpec, slot slots.Slot, head, value []byte, valueSize int, endsGet bool) bool {
@@ -43,9 +50,7 @@ func (c *client) forward(spec *protocol.ReplySpec, slot slots.Slot, head, value 
 	next := c.add(spec)
 	next.slot, next.head, next.endsGet = slot, append(next.head, head...), endsGet
 	next.valueSize = int32(min(valueSize, math.MaxInt32))
-	if c.heldSince != 0 {
-		next.held, c.heldSince = c.loop.now-c.heldSince, 0
-	}
+	next.held, c.heldFor = c.heldFor, 0
 	c.send(next, k, value)
 	return true
 }
