@@ -105,7 +105,9 @@ func keepBusy(t *testing.T, v visitor, server string) {
 	go func(ctx context.Context) {
 		for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 			for _, key := range []string{oddKey, oddKey, oddKey, "large"} {
-				ask("mg " + key)
+				if strings.HasPrefix(ask("mg "+key+" v"), "VA ") {
+					_, _ = replies.ReadString('\n')
+				}
 			}
 		}
 	}(t.Context())
