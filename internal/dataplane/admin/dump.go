@@ -54,25 +54,44 @@ func (c *Conn) Dump(add func(*Entry) error) error {
 // parse reads a line of the dump, whose fields differ between versions, and reports whether it has a key.
 func (e *Entry) parse(line []byte) (ok bool) {
 	*e = Entry{Key: e.Key[:0]}
-	for field := range bytes.SplitSeq(line, []byte(" ")) {
-		name, value, _ := bytes.Cut(field, []byte("="))
-		n, _ := wire.Number(value)
+	for len(line) > 0 {
+		var name, value []byte
+		name, value, line = cutField(line)
 		switch string(name) {
 		case "key":
 			e.Key, ok = appendUnescaped(e.Key, value)
 		case "la":
-			e.LastUsed = int64(n)
+			e.LastUsed = integer(value)
 		case "exp":
-			e.Expires = int64(n)
+			e.Expires = integer(value)
 		case "fetch":
 			e.Read = string(value) == "yes"
 		case "cls":
-			e.Class = int(n)
+			e.Class = int(integer(value))
 		case "size":
-			e.Size = int64(n)
+			e.Size = integer(value)
 		}
 	}
 	return ok
+}
+
+// cutField takes NAME=VALUE off a line. The fields are so short that one loop is quicker than two searches.
+func cutField(line []byte) (name, value, rest []byte) {
+	end := 0
+	for end < len(line) && line[end] != '=' && line[end] != ' ' {
+		end++
+	}
+	name = line[:end]
+	for end < len(line) && line[end] != ' ' {
+		end++
+	}
+	return name, line[min(len(name)+1, end):end], line[min(end+1, len(line)):]
+}
+
+// integer is 0 for what is no number.
+func integer(digits []byte) int64 {
+	n, _ := wire.Number(digits)
+	return int64(n)
 }
 
 // appendUnescaped undoes the dump's percent-encoding.
