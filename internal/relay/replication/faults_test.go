@@ -49,7 +49,7 @@ var events = map[string]event{
 	},
 	"a move": {
 		copies: 2, steps: append(slices.Clone(copySteps), step.Purging),
-		usual: map[step.Step]string{step.SendingGrant: "that pod is lost"},
+		usual: map[step.Step]string{step.AboutToSurrender: "connections are reset", step.SendingGrant: "that pod is lost"},
 		begin: func(c *cache) int {
 			c.SetSize(4)
 			return 4

@@ -3,6 +3,7 @@ package routed
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/dataplane/peer"
@@ -44,7 +45,7 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 		_ = call.Answer(peer.Verdict{})
 		return
 	}
-	copying := m.beginTransfer(m.current().Serving.Intersect(move.Slots), call.From)
+	copying := m.beginTransfer(m.current().Serving.Union(m.keptForTargets()).Intersect(move.Slots), call.From)
 	defer copying.End()
 	defer release()
 
@@ -65,7 +66,7 @@ func (m *Member) send(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 	}
 	m.onStep.Reach(step.Moving)
 	if sender.Only.Empty() {
-		// This member has restarted, or an earlier grant was lost.
+		// This pod has never had the items, or under format 1 an earlier grant was lost.
 		return sender.SendNothing(ctx, call.Conn, call.Request.Request)
 	}
 	return sender.Serve(ctx, call.Conn, call.Request.Request)
@@ -73,12 +74,29 @@ func (m *Member) send(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 
 func (m *Member) surrender(move ownership.Move) error {
 	surrendered := m.apply(func(s ownership.State) (ownership.State, bool) {
+		served := s.Serving.Intersect(move.Slots)
 		s, ok := s.Surrender(move)
 		// Without a lease, another pod of this member may be serving the slots.
-		return s, ok && m.Serves()
+		ok = ok && m.Serves()
+		if ok && s.Record.Format > slots.FormatOfPermits {
+			m.surrendered[move] = m.surrendered[move].Union(served)
+		}
+		return s, ok
 	})
 	if !surrendered {
 		return errors.New("it no longer has the slots to give")
 	}
 	return nil
+}
+
+// keptForTargets returns the surrendered slots whose move has yet to be committed, and whose items are kept in case the grant was lost.
+// A target that asks again has never served them, so the items are still current. One that has restarted has another ID, and cannot ask.
+func (m *Member) keptForTargets() (kept slots.Set) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	maps.DeleteFunc(m.surrendered, func(move ownership.Move, _ slots.Set) bool { return !m.state.Gives(move) })
+	for _, some := range m.surrendered {
+		kept = kept.Union(some)
+	}
+	return kept
 }

@@ -85,6 +85,8 @@ type Member struct {
 	// successor is the pod that this one has handed over to, if any.
 	successor netip.Addr
 	outgoing  outgoing
+	// surrendered has the slots that this pod was serving when it surrendered them, by their move.
+	surrendered map[ownership.Move]slots.Set
 }
 
 // New returns a Member that has no ID yet.
@@ -190,6 +192,7 @@ func (m *Member) start(id slots.ID) {
 func (m *Member) begin(id slots.ID) {
 	m.probation.end(true)
 	m.challenge, m.wasNamed, m.successor = rand.Text(), false, netip.Addr{}
+	m.surrendered = map[ownership.Move]slots.Set{}
 	m.quorum.Begin(id)
 	m.become(ownership.State{Ordinal: m.config.Ordinal, ID: id})
 	m.changed()

@@ -14,6 +14,13 @@ import (
 // purgeSpoolLimit is the disk that the keys of one purge may take.
 const purgeSpoolLimit = 4 << 30
 
+// purgeable is the state, without the dirty slots whose items must stay for now.
+func (m *Member) purgeable() ownership.State {
+	state := m.current()
+	state.Dirty = state.Dirty.Minus(m.keptForTargets())
+	return state
+}
+
 // purge removes the items of the dirty slots. They take memory, and would be old values if the slots came back.
 func (m *Member) purge(ctx context.Context) error {
 	ctx, endTask, ok := m.tasks.begin(ctx, purging)
@@ -21,7 +28,7 @@ func (m *Member) purge(ctx context.Context) error {
 		return errNotNow
 	}
 	defer endTask()
-	dirty := m.current().Dirty
+	dirty := m.purgeable().Dirty
 	m.onStep.Reach(step.Purging)
 	select {
 	case <-m.Proxy().Settle(): // A write that began while the slots were served must not come after the purge.

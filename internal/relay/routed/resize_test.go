@@ -227,11 +227,7 @@ func cutOffSource(t *testing.T, at step.Step) {
 
 	kept := c.finish(true)
 
-	if at == step.AboutToSurrender || at == step.SendingGrant {
-		assert.Equal(t, c.staying, kept, "a grant that was lost costs the move's keys")
-	} else {
-		assert.Equal(t, quietKeys, kept)
-	}
+	assert.Equal(t, quietKeys, kept, "also if the grant was lost")
 }
 
 func flush(t *testing.T, at step.Step) {

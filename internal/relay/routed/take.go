@@ -27,7 +27,7 @@ func (m *Member) keepSlots(ctx context.Context) {
 		if !m.Serves() {
 			return
 		}
-		if m.current().WantsPurge() && purges.due() {
+		if m.purgeable().WantsPurge() && purges.due() {
 			purges = m.attempt(purges, "removing old items", m.purge(ctx))
 		}
 		wanted := m.current().Wanted()
