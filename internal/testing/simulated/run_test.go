@@ -143,6 +143,8 @@ func (r *run) removePod(p *cachetest.Pod) {
 	r.kubelet <- struct{}{}
 	r.removed[p] = true
 	<-r.kubelet
+	p.Terminate()
+	r.await("a relay to exit, which one that is frozen does only later", p.Exited.Load)
 	r.RemovePod(p)
 }
 
