@@ -77,6 +77,8 @@ type MemcachedList struct {
 // +kubebuilder:validation:XValidation:fieldPath=".service.internalTrafficPolicy",rule="self.?service.?internalTrafficPolicy.orValue(\"\") != 'Local' || (has(self.router) && self.router.enabled)",message="Local needs spec.router, without which each client must reach every member"
 // +kubebuilder:validation:XValidation:fieldPath=".service.nodePort",rule="!self.?service.?nodePort.hasValue() || (has(self.router) && self.router.enabled)",message="needs spec.router, without which each member has a Service, and a node port, of its own"
 // +kubebuilder:validation:XValidation:fieldPath=".clientNamespaces",rule="!has(self.clientNamespaces) || !has(self.networkPolicy)",message="cannot be combined with spec.networkPolicy: add the namespaces to its clients, with a namespaceSelector"
+// +kubebuilder:validation:XValidation:fieldPath=".moveIn",rule="!has(self.moveIn) || (has(self.router) && self.router.enabled)",message="needs spec.router"
+// +kubebuilder:validation:XValidation:fieldPath=".moveIn",rule="!has(self.moveIn) || has(oldSelf.moveIn)",message="is for a new cache, since this one's items may be newer than the source's; create another cache"
 type MemcachedSpec struct {
 	// Size is the number of members. With a router the members move the keys, warm. Without one
 	// the clients do, and resizePolicy applies. Scaling in removes the highest members.
@@ -234,6 +236,11 @@ type MemcachedSpec struct {
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=350
 	// +optional
 	Router *Router `json:"router,omitempty"`
+
+	// MoveIn has a new cache with a router take over from another memcached, with its items.
+	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1500
+	// +optional
+	MoveIn *MoveIn `json:"moveIn,omitempty"`
 
 	// Autoscaling lets the cache size itself between size and memory, as the floor, and a
 	// ceiling. Adding it replaces the members, warm, as does a change of the chosen memory. Once it is

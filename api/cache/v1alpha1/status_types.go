@@ -87,6 +87,10 @@ type MemcachedStatus struct {
 	// +optional
 	Resize *Resize `json:"resize,omitempty"`
 
+	// MoveInPhase is Forwarding, Switched, Copying or Moved while the cache has spec.moveIn.
+	// +optional
+	MoveInPhase string `json:"moveInPhase,omitempty"`
+
 	// LastFailover is there once a member of a cache with a router has failed.
 	// +optional
 	LastFailover *Failover `json:"lastFailover,omitempty"`

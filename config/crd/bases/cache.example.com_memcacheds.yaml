@@ -4754,6 +4754,44 @@ spec:
                 required:
                 - enabled
                 type: object
+              moveIn:
+                description: MoveIn has a new cache with a router take over from another
+                  memcached, with its items.
+                properties:
+                  address:
+                    description: Address is the source's HOST:PORT. Only the cache's
+                      members connect to it.
+                    maxLength: 259
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be one HOST:PORT, such as memcached.shop.svc:11211
+                      rule: self.matches('^([A-Za-z0-9][-.A-Za-z0-9]*|[[][0-9A-Fa-f:.]+[]]):[1-9][0-9]{0,4}$')
+                        && int(self.substring(self.lastIndexOf(':') + 1)) < 65536
+                  authSecretName:
+                    description: AuthSecretName names a Secret with the source's username
+                      and password.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
+                  caSecretName:
+                    description: CASecretName names a Secret whose ca.crt signed the
+                      source's certificate, and turns TLS on.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
+                  serverName:
+                    description: ServerName is the name in that certificate, if it
+                      is not the address's host.
+                    maxLength: 253
+                    pattern: ^[-.A-Za-z0-9]*$
+                    type: string
+                  switched:
+                    description: Switched says that no client uses the source any
+                      more. The items then move, and there is no way back.
+                    type: boolean
+                required:
+                - address
+                type: object
               networkPolicy:
                 description: |-
                   NetworkPolicy, when present, admits only the peers that it lists.
@@ -6589,6 +6627,13 @@ spec:
               message: 'cannot be combined with spec.networkPolicy: add the namespaces
                 to its clients, with a namespaceSelector'
               rule: '!has(self.clientNamespaces) || !has(self.networkPolicy)'
+            - fieldPath: .moveIn
+              message: needs spec.router
+              rule: '!has(self.moveIn) || (has(self.router) && self.router.enabled)'
+            - fieldPath: .moveIn
+              message: is for a new cache, since this one's items may be newer than
+                the source's; create another cache
+              rule: '!has(self.moveIn) || has(oldSelf.moveIn)'
             - fieldPath: .resources.limits
               message: the memory limit must be at least what is needed for this spec's
                 memory, maxConnections, extstore and hashpower, or a full cache is
@@ -7204,6 +7249,10 @@ spec:
               memory:
                 description: 'Memory is each member''s: spec.memory, or the autoscaler''s
                   choice.'
+                type: string
+              moveInPhase:
+                description: MoveInPhase is Forwarding, Switched, Copying or Moved
+                  while the cache has spec.moveIn.
                 type: string
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
