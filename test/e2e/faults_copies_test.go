@@ -106,6 +106,7 @@ func TestFaultCopiesOutlastResizesAndARollout(t *testing.T) {
 	setMemory(e, "96Mi")
 	waitReplaced(e, old)
 	waitSettled(e, "cache")
+	assert.ElementsMatch(t, []string{safeNode, doomedNode, spareNode}, nodesOf(e), "the members after the rollout")
 	assertNothingFelt(t, application())
 }
 

@@ -2,10 +2,13 @@ package traffic
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bradfitz/gomemcache/memcache"
@@ -15,6 +18,8 @@ import (
 
 const (
 	restingKeys = 2000
+	// atOnce is how many of them are under way together, since a round trip is slow on a busy machine.
+	atOnce = 20
 	// A TTL can be short by memcached's whole seconds. Each copy can add one, or two where
 	// a memcached has just started, and no test copies an item more than seven times.
 	ttlShortBy, ttlLongBy = 2, 7 * 2
@@ -34,16 +39,21 @@ func (r *resting) item(i int) *memcache.Item {
 }
 
 func (r *resting) store() error {
-	client := r.servers.Client()
-	defer client.Close()
 	r.began = time.Now()
-	for i := range restingKeys {
-		if err := client.Set(r.item(i)); err != nil {
-			return err
-		}
+	var storing sync.WaitGroup
+	errs := make([]error, atOnce)
+	for first := range atOnce {
+		storing.Go(func() {
+			client := r.servers.Client()
+			defer client.Close()
+			for i := first; i < restingKeys && errs[first] == nil; i += atOnce {
+				errs[first] = client.Set(r.item(i))
+			}
+		})
 	}
+	storing.Wait()
 	r.ended = time.Now()
-	return nil
+	return errors.Join(errs...)
 }
 
 // check uses the meta protocol, since gomemcache cannot ask for a TTL.
@@ -55,16 +65,24 @@ func (r *resting) check(report *Report) error {
 		}
 		defer conn.Close()
 		replies := bufio.NewReader(conn)
+		var items []*memcache.Item
 		for i := range restingKeys {
-			want := r.item(i)
-			if home, _ := r.servers.PickServer(want.Key); home.String() != server.String() {
-				continue
+			if item := r.item(i); r.servers.addressOf(item.Key) == server.String() {
+				items = append(items, item)
 			}
-			if _, err := fmt.Fprintf(conn, "mg %s v f t\r\n", want.Key); err != nil {
+		}
+		for some := range slices.Chunk(items, atOnce) {
+			var requests []byte
+			for _, want := range some {
+				requests = fmt.Appendf(requests, "mg %s v f t\r\n", want.Key)
+			}
+			if _, err := conn.Write(requests); err != nil {
 				return err
 			}
-			if err := r.compare(want, replies, report); err != nil {
-				return err
+			for _, want := range some {
+				if err := r.compare(want, replies, report); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
