@@ -206,7 +206,7 @@ func (p *Pod) Partition() (heal func()) { return p.cache.Network.Cut(p.around())
 
 // Island cuts the pod and some other hosts off from the rest, but not from each other.
 func (p *Pod) Island(with ...netip.Addr) (heal func()) {
-	ashore := append(with, p.IP)
+	ashore := append([]netip.Addr{p.IP}, with...)
 	return p.cache.Network.Cut(func(from, to netip.AddrPort) bool {
 		return slices.Contains(ashore, from.Addr()) != slices.Contains(ashore, to.Addr())
 	})
