@@ -31,7 +31,7 @@ const resting = 60
 func script(t *testing.T, size int, steps func(*testing.T, *run)) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		r := start(t, cachetest.Routed, size, 1, time.Millisecond)
+		r := start(t, cachetest.Routed, schedule{size: size, latency: time.Millisecond}, 1)
 		client := r.client()
 		for i := range resting {
 			client.Set(fmt.Sprint("resting-", i), "v")

@@ -57,20 +57,20 @@ type run struct {
 	removed map[*cachetest.Pod]bool
 }
 
-// start takes the size of a routed cache. Any other has one member.
-func start(t *testing.T, kind cachetest.Kind, size int, seed uint64, latency time.Duration) *run {
+// start gives a routed cache the schedule's size. Any other has one member.
+func start(t *testing.T, kind cachetest.Kind, drawn schedule, seed uint64) *run {
 	c := cachetest.New(t, cachetest.Options{
 		Kind: kind, Timing: warm.ClusterTiming, GracePeriod: 30 * time.Second, Linger: 2 * time.Second,
-		Silence: timing.Silence, Probation: probation,
+		Silence: timing.Silence, Probation: probation, Copies: drawn.copies,
 		Memcached: func(t testing.TB) cachetest.Memcached { return simulated.StartMemcached(t) },
 	})
-	c.Network.Reorder(seed, latency)
+	c.Network.Reorder(seed, drawn.latency)
 	r := &run{
 		Cache: c, t: t, log: c.Logger("test"), clients: c.Network.Host(clientIP), routers: map[string]*router{},
 		kubelet: make(chan struct{}, 1), removed: map[*cachetest.Pod]bool{},
 	}
 	if kind == cachetest.Routed {
-		r.SetSize(size)
+		r.SetSize(drawn.size)
 		r.await("the slots to settle", r.Settled)
 		for _, ip := range routerIPs {
 			r.routers[ip.String()] = startRouter(c, ip)
@@ -79,6 +79,7 @@ func start(t *testing.T, kind cachetest.Kind, size int, seed uint64, latency tim
 		r.addPod(0)
 	}
 	r.awaitServing()
+	r.storeResting()
 	r.load = history.Start(t, history.Cache{Addresses: r.addresses, Dial: r.dial, Lost: lostWrite, Seed: seed, Pace: pace, NoNeighbour: true})
 	return r
 }

@@ -61,7 +61,9 @@ var (
 // A scenario is what schedules are drawn from.
 type scenario struct {
 	// size is that with which a routed cache starts. Zero means 2.
-	size    int
+	size int
+	// copies is 2 for a cache that must keep its resting keys through each round. It has 2 to 4 members.
+	copies  int
 	rounds  int
 	changes []change
 	faults  []fault
@@ -75,9 +77,9 @@ type scenario struct {
 // A schedule is all that a seed decides, but for the clients' calls and each packet's latency.
 // It is drawn before the run, so that nothing which happens in the run can change it.
 type schedule struct {
-	size    int
-	latency time.Duration
-	rounds  []round
+	size, copies int
+	latency      time.Duration
+	rounds       []round
 }
 
 type round struct {
@@ -92,7 +94,7 @@ type round struct {
 func (s scenario) draw(kind cachetest.Kind, seed uint64) schedule {
 	random := rand.New(rand.NewPCG(seed, uint64(kind)))
 	size := cmp.Or(s.size, 2)
-	drawn := schedule{size: size, latency: pick(random, time.Millisecond, 10*time.Millisecond, 30*time.Millisecond)}
+	drawn := schedule{size: size, copies: s.copies, latency: pick(random, time.Millisecond, 10*time.Millisecond, 30*time.Millisecond)}
 	for range s.rounds {
 		r := round{
 			change: pick(random, s.changes...), fault: pick(random, s.faults...), at: pick(random, s.steps...), length: pick(random, s.lengths...),
@@ -103,7 +105,8 @@ func (s scenario) draw(kind cachetest.Kind, seed uint64) schedule {
 		case r.change == resize && !routed, r.change == forcedDeletion && routed && size == 1:
 			r.change = rollout
 		case r.change == resize:
-			size = 1 + (size+random.IntN(2))%3
+			fewest := max(1, s.copies)
+			size = fewest + (size-fewest+1+random.IntN(2))%3
 			r.size = size
 		case r.change != rollout:
 			r.at = beforehand

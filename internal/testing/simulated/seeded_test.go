@@ -3,6 +3,7 @@ package simulated_test
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,9 +34,10 @@ func simulate(t *testing.T, s scenario, kinds ...cachetest.Kind) {
 				drawn := s.draw(kind, seed)
 				t.Logf("to repeat this schedule: %s\n%s", repeat, drawn)
 				synctest.Test(t, func(t *testing.T) {
-					r := start(t, kind, drawn.size, seed, drawn.latency)
+					r := start(t, kind, drawn, seed)
 					for _, round := range drawn.rounds {
 						r.play(round)
+						r.checkResting()
 					}
 					r.finish(s.lossless)
 				})
@@ -85,6 +87,15 @@ func TestNoFailoverAtAnyStepLeavesAnOldValue(t *testing.T) {
 		size: 3, rounds: 3, changes: []change{idle, rollout, rollout, resize, resize, forcedDeletion},
 		// The first length ends between the drop and the promotion.
 		faults: outages, steps: copySteps, lengths: []time.Duration{4 * time.Second, 8 * time.Second, 20 * time.Second},
+	}, cachetest.Routed)
+}
+
+func TestTwoCopiesKeepTheRestingKeysThroughAFaultAtAnyStep(t *testing.T) {
+	simulate(t, scenario{
+		size: 3, copies: 2, rounds: 3, changes: []change{idle, idle, rollout, rollout, resize, resize, forcedDeletion},
+		faults: slices.Concat(outages, []fault{delay, drop, reset}), steps: copySteps,
+		// After the first length a replica is given up, and after the second its member is about to be dropped.
+		lengths: []time.Duration{time.Second, 3 * time.Second, 8 * time.Second, 20 * time.Second},
 	}, cachetest.Routed)
 }
 
