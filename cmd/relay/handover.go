@@ -14,6 +14,7 @@ import (
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay/routed"
+	"example.com/memcached-operator/internal/relay/source"
 	"example.com/memcached-operator/internal/relay/warm"
 )
 
@@ -30,6 +31,7 @@ type handoverFlags struct {
 func declareHandoverFlags() *handoverFlags {
 	f := &handoverFlags{warm: warm.Config{Timing: warm.ClusterTiming, Dial: new(net.Dialer).DialContext}}
 	f.routed.Probation = 30 * time.Second
+	f.routed.Source = source.Config{Dial: source.Dial, Timeout: 3 * time.Second, Quiet: 10 * time.Second}
 	flag.StringVar(&f.listen, "handover-listen", "", "address for the member's other pods; turns warm handover on")
 	flag.StringVar(&f.warm.KeyFile, "handover-key-file", "", "file with 32 or more random bytes that the cache's pods share")
 	flag.StringVar(&f.warm.MemberID, "member-id", "", "the member's identity; only a pod with the same one gets a copy")
@@ -45,6 +47,8 @@ func declareHandoverFlags() *handoverFlags {
 	flag.StringVar(&f.routed.CacheID, "cache-id", "", "the routed cache's identity; only a router or member with the same one is served")
 	flag.StringVar(&f.peersHostOf, "peers-host-of", "", "the --peers-host of any member, with %d for its ordinal")
 	flag.BoolVar(&f.routed.EncryptRequests, "encrypt-requests", false, "keep the routers' requests inside TLS")
+	flag.StringVar(&f.routed.Source.CAFile, "source-ca", "", "file with the authorities of the memcached that the cache takes over from")
+	flag.StringVar(&f.routed.Source.AuthDir, "source-auth-dir", "", "directory with the username and password of that memcached")
 	return f
 }
 

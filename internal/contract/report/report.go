@@ -61,6 +61,8 @@ type Slots struct {
 	Trouble string `json:"trouble,omitempty"`
 	// Membership is nil for a relay of release 0.2.0.
 	Membership *Membership `json:"membership,omitempty"`
+	// Source is zero unless the cache takes over from another memcached.
+	Source Source `json:"source,omitzero"`
 }
 
 // Receiving is how far a move has come.

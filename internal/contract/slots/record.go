@@ -49,6 +49,8 @@ type Record struct {
 	SilenceSeconds int `json:"silenceSeconds,omitempty"`
 	// LongestSilenceSeconds is the most that SilenceSeconds has been, if it is less now. A lease of that time may still run.
 	LongestSilenceSeconds int `json:"longestSilenceSeconds,omitempty"`
+	// Source is the memcached that the cache takes over from, if there is one.
+	Source Source `json:"source,omitzero"`
 }
 
 // A Move takes slots, with their items, from one member to another. Its slots never

@@ -21,12 +21,12 @@ func (r Record) validate() error {
 	}
 	if r.Format == FormatOfPermits {
 		lists := len(r.Members) + len(r.Unconfirmed) + len(r.Terms) + len(r.Replicas)
-		if lists > 0 || r.Generation > 0 || r.Permits || r.SilenceSeconds != 0 || r.LongestSilenceSeconds != 0 || r.Copies != 0 {
+		if lists > 0 || r.Generation > 0 || r.Permits || r.SilenceSeconds != 0 || r.LongestSilenceSeconds != 0 || r.Copies != 0 || r.Source != (Source{}) {
 			return errors.New("has format 1, and fields of format 2")
 		}
 		return nil
 	}
-	return cmp.Or(validateMembers(r.Members), validateMembers(r.Unconfirmed), r.validateNumbers(), r.validateTerms(), r.validateReplicas())
+	return cmp.Or(validateMembers(r.Members), validateMembers(r.Unconfirmed), r.validateNumbers(), r.validateTerms(), r.validateReplicas(), r.validateSource())
 }
 
 func (r Record) validateOwners() error {

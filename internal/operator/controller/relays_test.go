@@ -38,6 +38,8 @@ type relays struct {
 	purging bool
 	// unleased keeps the members from granting each other leases.
 	unleased bool
+	// source is what the first member says of the memcached that the cache takes over from.
+	source report.Source
 }
 
 type relay struct {
@@ -118,6 +120,9 @@ func (r *relays) report(ordinal int, target *relay) report.Status {
 		Challenge:  target.challenge, UsedBytes: r.usedBytes, CapacityBytes: mebibytes << 20, Trouble: r.trouble, Purging: r.purging,
 	}}
 	status.Slots.Membership = r.membership(ordinal, target)
+	if ordinal == slots.Gateway && target.record.Source.Address != "" {
+		status.Slots.Source = r.source
+	}
 	status.Slots.UsedBytes += r.usedBytes * int64(target.filled.Len()) / int64(max(1, target.serving.Len()))
 	r.usedBytes++
 	switch {

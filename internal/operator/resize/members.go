@@ -11,7 +11,10 @@ func (p *Plan) open(s State) {
 	p.Awaited = s.first(func(m Member) bool { return m.Unaccounted || !m.follows(s.Record) })
 	if p.Awaited == nil && !s.Vanished {
 		next := withCopies(s.Record, s.Copies)
-		next.SilenceSeconds = s.SilenceSeconds
+		next.SilenceSeconds, next.Source = s.SilenceSeconds, s.firstSource()
+		if next.Source.InUse() {
+			next.Copies = 0
+		}
 		p.take(Open, next, true)
 	}
 }

@@ -40,6 +40,8 @@ const (
 	EndPermits
 	// Replicate names replicas, or takes some out.
 	Replicate
+	// MoveIn changes the source that the cache takes over from, or its phase.
+	MoveIn
 )
 
 // Plan is the next step. The zero value does nothing, and waits for nothing.
@@ -61,6 +63,8 @@ type Plan struct {
 	Awaited *Member
 	// Held is set while a scale-in is held.
 	Held *Shortage
+	// SourceHeld is set while the copy from a source is held.
+	SourceHeld *Shortage
 	// Protection is that of the record before the change.
 	Protection Protection
 	// Failing says that every move that is left fails. Overdue says that they have done so for GiveUpAfter.
@@ -101,7 +105,7 @@ func (p *Plan) underLeases(s State) {
 	case s.Record.Epoch == 1:
 		p.open(s)
 	default:
-		for _, step := range []func(State){p.commit, p.removeLate, p.amend, p.join, p.moveSlots, p.raiseCopies, p.replicate, p.leave} {
+		for _, step := range []func(State){p.commit, p.removeLate, p.amend, p.join, p.moveIn, p.moveSlots, p.raiseCopies, p.replicate, p.leave} {
 			if p.Change == Keep {
 				step(s)
 			}
@@ -122,6 +126,7 @@ func (p *Plan) moveSlots(s State) {
 		// The cache stays at the size that it has, and a member that returns gets its share of that.
 		p.Held, size = shortage, s.Record.Ordinals()
 	}
+	size = s.spreadSize(size)
 	switch {
 	case s.failing():
 		p.Failing, p.Overdue = true, s.FailingFor >= GiveUpAfter

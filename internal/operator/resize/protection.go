@@ -26,6 +26,8 @@ const (
 	OneNode
 	// Late means that a member is backing off.
 	Late
+	// MovingIn means that the items are still at their source.
+	MovingIn
 )
 
 // Protection says how well a cache would stand the loss of a node or a zone.
@@ -70,6 +72,8 @@ func (s State) protection(p Protection) Protection {
 		p.Lack = None
 	case s.Record.Format == slots.FormatOfPermits || s.Record.Permits:
 		p.Lack = Migrating
+	case s.Record.Source.InUse():
+		p.Lack = MovingIn
 	case p.Held != nil:
 		p.Lack = Held
 	case !s.Record.Orphaned().Empty() || s.first(s.ailing) != nil:

@@ -16,7 +16,7 @@ func withCopies(record slots.Record, copies int) slots.Record {
 
 // raiseCopies starts on second copies once the slots are where they belong, unless the items would not fit.
 func (p *Plan) raiseCopies(s State) {
-	if s.Copies < 2 || s.Record.Copies == 2 || p.Busy() || p.Held == nil && s.wantsBalance(s.Size) {
+	if s.Copies < 2 || s.Record.Copies == 2 || s.Record.Source.InUse() || p.Busy() || p.Held == nil && s.wantsBalance(s.Size) {
 		return
 	}
 	shortage, measured := s.shortageWith(2)

@@ -30,6 +30,10 @@ type State struct {
 	Vanished bool
 	// MayEvict lets a change go on although the items do not fit.
 	MayEvict bool
+	// Source is the memcached to take over from, in the phase Forwarding or Switched, or zero.
+	Source slots.Source
+	// SourceBehind says that an earlier record may have kept writes from that source.
+	SourceBehind bool
 	// FailingFor is how long each plan has been Failing.
 	FailingFor time.Duration
 	// Members has each that Size or Needed asks for, by ordinal, and then any other that still has a pod.

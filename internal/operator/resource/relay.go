@@ -56,6 +56,7 @@ func relayContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *core
 
 	if spec.Routed() {
 		c.Args = append(c.Args, routedArgs(cache)...)
+		addSource(spec.MoveIn, pod, &c)
 	} else {
 		addFrontend(spec, pod, &c)
 	}

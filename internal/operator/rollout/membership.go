@@ -26,6 +26,9 @@ func (s State) Resize() resize.Plan {
 		Vanished: s.Now.Before(s.Routing.VanishedUntil),
 		MayEvict: spec.Router.ScaleInPolicy == cachev1alpha1.ScaleInEvict,
 	}
+	phase := slots.Phase(s.Cache.Status.MoveInPhase)
+	// The status may lag behind the record, so Switched is as doubtful as Copying.
+	input.Source, input.SourceBehind = resource.Source(spec), phase != "" && phase != slots.Forwarding
 	if seconds := int(spec.Router.FailoverAfterSeconds); seconds > int(timing.Silence.Seconds()) {
 		input.SilenceSeconds = seconds
 	}
@@ -33,7 +36,7 @@ func (s State) Resize() resize.Plan {
 		// It makes up for failures, and starts on nothing that the spec asks for.
 		spread := ptr.Deref(s.Cache.Status.Router, cachev1alpha1.RouterStatus{}).Size
 		input.Size = max(1, resize.Destination(record), int(min(spread, *spec.Size)))
-		input.Copies, input.SilenceSeconds = record.Copies, record.SilenceSeconds
+		input.Copies, input.SilenceSeconds, input.Source = record.Copies, record.SilenceSeconds, record.Source
 	}
 	if last := s.Cache.Status.Resize; last != nil && last.FailingSince != nil {
 		input.FailingFor = s.Now.Sub(last.FailingSince.Time)

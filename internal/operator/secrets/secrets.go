@@ -15,6 +15,7 @@ import (
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/credentials"
+	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/kube/fault"
 	"example.com/memcached-operator/internal/operator/resource"
 )
@@ -56,6 +57,12 @@ func Check(ctx context.Context, live client.Reader, cache *cachev1alpha1.Memcach
 	if auth := cache.Spec.Auth; auth != nil {
 		source := credentials.Source{UsernameKey: string(auth.UsernameKey), PasswordKey: string(auth.PasswordKey), Username: auth.Username}
 		errs = append(errs, check(auth.SecretName, "spec.auth.secretName", func(data map[string][]byte) error { return login(data, source) }))
+	}
+	// Once the items have moved, the source's Secrets may go with it.
+	if in := cache.Spec.MoveIn; in != nil && cache.Status.MoveInPhase != string(slots.Moved) {
+		errs = append(errs,
+			check(in.CASecretName, "spec.moveIn.caSecretName", func(data map[string][]byte) error { return authority(data, "ca.crt") }),
+			check(in.AuthSecretName, "spec.moveIn.authSecretName", func(data map[string][]byte) error { return login(data, credentials.Source{}) }))
 	}
 	return certificate, errors.Join(errs...)
 }

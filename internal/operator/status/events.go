@@ -20,7 +20,7 @@ import (
 func Events(cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus) []events.Event {
 	last := cache.Status
 	return slices.Concat(keysMoved(cache, next), ignoredVariables(cache), resized(last, next), crashEvents(cache, next.Crashes),
-		accessChanged(last, next), conditionsChanged(last, next), protectionChanged(last, next), handedOver(cache, next.Handovers))
+		accessChanged(last, next), conditionsChanged(last, next), protectionChanged(last, next), moveInChanged(last, next), handedOver(cache, next.Handovers))
 }
 
 func conditionsChanged(last, next cachev1alpha1.MemcachedStatus) (all []events.Event) {

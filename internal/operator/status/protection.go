@@ -55,6 +55,8 @@ func protection(p resize.Protection) finding {
 		return lacking(cachev1alpha1.ReasonPaused, "spec.paused holds the change")
 	case resize.Migrating:
 		return lacking(cachev1alpha1.ReasonAwaitingUpdate, "the cache has yet to finish its update from release 0.2.0")
+	case resize.MovingIn:
+		return lacking(cachev1alpha1.ReasonMovingIn, "the items have yet to move in; see the condition MovedIn")
 	case resize.Held:
 		return lacking(cachev1alpha1.ReasonCopiesHeld, "the items would not fit twice. Raise spec.size or spec.memory, for which the condition Stalled has the figure")
 	case resize.MemberDown:

@@ -85,6 +85,8 @@ func RecordEvents(before rollout.State, plan resize.Plan) []events.Event {
 		return rejoined(before, plan.Joined)
 	case plan.Change == resize.EndPermits:
 		return []events.Event{events.Normal(cachev1alpha1.ReasonMigrated, "the members have leases from each other, so a failed one's keys go to the others within seconds")}
+	case plan.Record.Source.InUse() && plan.Record.Source.Phase != slots.Forwarding:
+		// These moves are no resize.
 	case len(was.Moves) == 0 && len(plan.Record.Moves) > 0 && resize.Destination(plan.Record) != int(spreadOver(before)):
 		return []events.Event{events.Normal(cachev1alpha1.ReasonResizeStarted, fmt.Sprintf(
 			"resizing from %d to %d members: %d of %d slots move", spreadOver(before), resize.Destination(plan.Record), plan.Record.Moving().Len(), slots.Count))}

@@ -24,6 +24,8 @@ type routing struct {
 	resize *cachev1alpha1.Resize
 	// obstacle and pending have no reason unless the slots need a person, or more time.
 	obstacle, pending finding
+	// moveIn has no reason unless the cache has spec.moveIn.
+	moveIn finding
 	// plan is the record's next step.
 	plan resize.Plan
 }
@@ -63,6 +65,7 @@ func routingOf(s rollout.State) (r routing) {
 	case next.Protection.Lack == resize.Filling:
 		r.pending = filling(next.Protection)
 	}
+	r.addMoveIn(s)
 	return r
 }
 

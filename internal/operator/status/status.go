@@ -34,6 +34,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 		Router:             routed.router,
 		Resize:             routed.resize,
 		LastFailover:       lastFailover(cache, s.Routing.Failovers),
+		MoveInPhase:        moveInPhase(s),
 		Autoscaling:        cache.Status.Autoscaling,
 		Conditions:         slices.Clone(cache.Status.Conditions),
 	}
@@ -69,6 +70,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 	available, offer := update(s)
 	c.set(cachev1alpha1.ConditionUpdateAvailable, available, offer)
 	c.setAccess(s)
+	c.setMovedIn(s, routed.moveIn)
 	c.setProtected(s, routed.plan.Protection)
 	if s.Certificate != nil {
 		valid, f := certificate(s)

@@ -80,7 +80,9 @@ func (i *Inlet) End() {
 
 // Flush empties memcached between two batches. The replicas of this member's own slots are not told: they
 // keep what are still the latest values, and the client's flush_all reaches them through their own primary.
-func (i *Inlet) Flush() error { return i.proxy.flush(&session{own: true, unreplicated: true}) }
+func (i *Inlet) Flush() error {
+	return i.proxy.flush(&session{own: true, unreplicated: true, local: true})
+}
 
 // Cut ends the stream, and returns a channel that is closed when it can write no more. Clients' writes are
 // held until then, since its slots may be served here from now on, and one of its values must not land after theirs.

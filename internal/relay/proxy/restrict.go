@@ -18,9 +18,7 @@ var errNotServed = errors.New("this relay does not serve the request")
 // Restrict lets only requests for the given slots reach this pod's memcached, from now on.
 // Any other request for an item ends its connection, once the earlier ones are answered.
 // replicas is nil if those slots have none. The two change in one step, so that no write goes by the old slots and the new replicas.
-func (p *Proxy) Restrict(served slots.Set, replicas Replicas) {
-	p.change(func(r *routing) { r.served, r.replicas = &served, replicas })
-}
+func (p *Proxy) Restrict(served slots.Set, replicas Replicas) { p.RestrictAt(served, replicas, nil) }
 
 // allows is for a restricted Proxy. It passes nothing on to another relay, where the router's deadline would not hold.
 func (s *session) allows(served *slots.Set, to *Destination) bool {

@@ -65,7 +65,9 @@ type routing struct {
 	served *slots.Set
 	// replicas is nil unless some of those slots have one.
 	replicas Replicas
-	over     chan struct{}
+	// front, if not nil, takes the place of this pod's memcached.
+	front *Front
+	over  chan struct{}
 }
 
 // destination returns nil for a request that must wait.

@@ -31,6 +31,8 @@ type session struct {
 	own bool
 	// unreplicated says that its flush came from a primary, and goes no further.
 	unreplicated bool
+	// local says that its requests never go to a Front.
+	local bool
 
 	// turn is a lock on the sending side. serve has it from the first byte of a
 	// request to the last, so whoever else gets it is between requests. It is a
@@ -108,7 +110,7 @@ func (s *session) passRequests(chunk []byte) (at int, err error) {
 func (s *session) route(at int) error {
 	request := &s.request
 	now, l := s.proxy.routing.Load(), s.link.Load()
-	if l == nil || l.to != now.destination(request.Kind, s.passedOn, s.leased) || s.waiting.Load() > 0 {
+	if l == nil || l.to != s.destination(now) || s.waiting.Load() > 0 {
 		err := s.flush(at)
 		if err == nil {
 			now, l, err = s.reroute()
@@ -142,6 +144,9 @@ func (s *session) route(at int) error {
 	if request.Kind == wire.Flush && s.proxy.Flushed != nil && !s.own && !s.passedOn && l.to != Nowhere {
 		s.proxy.Flushed(s.client)
 	}
+	if mayChangeItems(request.Kind) && now.front.is(l.to) {
+		now.front.sending(request)
+	}
 	l.note(request.Kind)
 	if request.HasCAS() && l.to.Offset != 0 {
 		if request.SetsToken {
@@ -172,7 +177,7 @@ func (s *session) reroute() (*routing, *link, error) {
 		s.takeTurn()
 		now, l := s.proxy.routing.Load(), s.link.Load()
 		s.leased = s.proxy.leased()
-		to := now.destination(s.request.Kind, s.passedOn, s.leased)
+		to := s.destination(now)
 		switch {
 		case to == nil:
 			s.endTurn()

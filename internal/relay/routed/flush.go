@@ -14,9 +14,11 @@ func (m *Member) serveFlush(call peer.Call[struct{}, peer.Verdict]) {
 	}
 }
 
-// flush ends a move first, since its target has copies that this flush cannot reach. A
+func (m *Member) flush() slots.Set { return m.flushWith(m.Proxy().Flush) }
+
+// flushWith ends a move first, since its target has copies that this flush cannot reach. A
 // handover goes on, and passes the flush to the successor unless it has come to the switch.
-func (m *Member) flush() slots.Set {
+func (m *Member) flushWith(flush func() error) slots.Set {
 	defer m.tasks.interrupt()()
 	m.switching <- struct{}{}
 	defer func() { <-m.switching }()
@@ -24,7 +26,7 @@ func (m *Member) flush() slots.Set {
 	if served.Empty() || !m.Serves() {
 		return slots.Set{}
 	}
-	if err := m.Proxy().Flush(); err != nil {
+	if err := flush(); err != nil {
 		m.log.Warn("flushing failed", "error", err)
 		return slots.Set{}
 	}

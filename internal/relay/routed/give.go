@@ -45,13 +45,19 @@ func (m *Member) give(ctx context.Context, call peer.Call[moveRequest, peer.Verd
 		_ = call.Answer(peer.Verdict{})
 		return
 	}
+	sender.Surrender = func() ([]byte, error) { return nil, m.surrender(move) }
+	// This comes first: a member that has left the source has by then stopped serving whatever it had half copied.
+	if !m.readFromSource(&sender, abort) {
+		release()
+		_ = call.Answer(peer.Verdict{})
+		return
+	}
 	copying := m.beginTransfer(m.current().Serving.Union(m.keptForTargets()).Intersect(move.Slots), call.From)
 	defer copying.End()
 	defer release()
 
 	sender.Log = m.log.With("to", move.To)
 	sender.Kind, sender.Only, sender.Pause = transfer.Move, copying.Only, copying.Pause
-	sender.Surrender = func() ([]byte, error) { return nil, m.surrender(move) }
 	if err := m.send(ctx, call, sender); err != nil {
 		sender.Log.Warn("giving slots failed", "error", err)
 		return

@@ -10,6 +10,7 @@ import (
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/quorum"
+	"example.com/memcached-operator/internal/relay/source"
 	"example.com/memcached-operator/internal/relay/transfer"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -30,6 +31,9 @@ type inheritance struct {
 	Emptied bool            `json:"emptied,omitempty"`
 	// Filled has the followed slots of which every item had come.
 	Filled slots.Set `json:"filled,omitzero"`
+	// Source and Ledger are for a cache that takes over from another memcached.
+	Source sourceUse     `json:"source,omitzero"`
+	Ledger source.Ledger `json:"ledger,omitzero"`
 }
 
 func (k keeper) Reset() {
@@ -84,6 +88,7 @@ func (m *Member) passOn(successor netip.Addr, copied slots.Set, retire func() er
 	passed := inheritance{
 		ID: m.state.ID, Record: m.state.Record, Serving: m.state.Serving, Following: m.state.Following,
 		Spoiled: m.state.Dirty.Intersect(copied), Quorum: m.quorum.HandOver(), Emptied: m.emptied.Load(), Filled: m.follower.Filled(),
+		Source: m.moveIn.sourceUse, Ledger: m.audit.Ledger(),
 	}
 	m.probation.end(false)
 	m.begin("")
@@ -113,6 +118,7 @@ func (k keeper) Inherit(from warm.Inheritance) error {
 	if from.Copied && !from.CutShort {
 		k.follower.Inherit(state, passed.Filled)
 	}
+	k.inheritSource(passed)
 	k.become(state)
 	k.emptied.Store(passed.Emptied || !from.Copied)
 	nudge(k.rework)

@@ -23,6 +23,7 @@ import (
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/quorum"
 	"example.com/memcached-operator/internal/relay/replication"
+	"example.com/memcached-operator/internal/relay/source"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 )
@@ -42,6 +43,8 @@ type Config struct {
 	Probation time.Duration
 	// Late is how long a write waits for a replica. Zero means replication.Late.
 	Late time.Duration
+	// Source is how to reach a memcached that the record names as the one to take over from.
+	Source source.Config
 }
 
 // A Member is one pod's relay.
@@ -62,6 +65,7 @@ type Member struct {
 	doorbell  doorbell
 	tasks     tasks
 	progress  progress
+	audit     source.Audit
 	usage     atomic.Pointer[memcached.Usage]
 	// unanswered counts the rounds since memcached last answered, and emptied says that it has lost the member's items.
 	unanswered atomic.Int64
@@ -85,6 +89,7 @@ type Member struct {
 	// successor is the pod that this one has handed over to, if any.
 	successor netip.Addr
 	outgoing  outgoing
+	moveIn    moveIn
 	// surrendered has the slots that this pod was serving when it surrendered them, by their move.
 	surrendered map[ownership.Move]slots.Set
 }
@@ -126,10 +131,11 @@ func (m *Member) Accept(ctx context.Context, listener net.Listener) {
 	go m.keepSlots(ctx)
 	go m.keepUsage(ctx)
 	go m.keepHealth(ctx)
+	go m.watchSource(ctx)
 	go m.quorum.Run(ctx)
 	go repeat(ctx, timing.Renewal, nil, m.probation.save)
 	m.cache.Serve(ctx, listener, m.Proxy().Deadlines.Handler(), m.quorum.Handler(), m.follower.Handler(ctx),
-		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush), m.sweepHandler(ctx),
+		uplink.Requests.Handler(m.serveRequests), uplink.Flush.Handler(m.serveFlush), discardCall.Handler(m.serveDiscard), m.sweepHandler(ctx),
 		moveCall.Handler(func(call peer.Call[moveRequest, peer.Verdict]) { m.give(ctx, call) }),
 		uplink.Follow.Handler(func(call peer.Call[struct{}, peer.Verdict]) {
 			if call.Answer(peer.Verdict{Accepted: true}) == nil {
@@ -169,13 +175,14 @@ func (m *Member) apply(event func(ownership.State) (ownership.State, bool)) bool
 
 // become is where the promise is kept: the proxy lets through only what the state serves. The caller holds mu.
 func (m *Member) become(state ownership.State) {
+	state = m.followSource(state)
 	m.state = state
 	if state.Named() {
 		m.wasNamed = true
 		m.probation.begin()
 	}
 	m.follower.Update(state)
-	m.Proxy().Restrict(state.Serving, m.primary.Update(state, m.quorum.Handovers()))
+	m.Proxy().RestrictAt(state.Serving, m.primary.Update(state, m.quorum.Handovers()), m.moveIn.front)
 	m.advertise()
 }
 

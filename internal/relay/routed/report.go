@@ -53,6 +53,7 @@ func (m *Member) Report() report.Status {
 		SlotStatus: slots.SlotStatus{Identity: record.Identity, Epoch: record.Epoch, Serving: m.state.Serving},
 		Challenge:  m.challenge, Items: usage.Items, UsedBytes: usage.UsedBytes, CapacityBytes: usage.CapacityBytes,
 		Receiving: m.progress.receiving(), Trouble: *cmp.Or(m.progress.trouble.Load(), new("")), Membership: m.membership(),
+		Source: m.sourceReport(),
 	}
 	status.Slots.Purging = !m.state.Dirty.Empty() && status.Slots.Receiving == nil
 	status.Refusing = m.refusing(status.Slots.Membership)

@@ -171,7 +171,7 @@ func (s *sweep) remove(ctx context.Context, some slots.Set, remove func(context.
 
 // scan visits the items of the prefix in some slots.
 func (s *sweep) scan(ctx context.Context, some slots.Set, visit func(*memcached.Entry) error) error {
-	return s.backend.List(ctx, func(entry *memcached.Entry) error {
+	return s.items().List(ctx, func(entry *memcached.Entry) error {
 		s.reporter.scanned.Add(1)
 		if bytes.HasPrefix(entry.Key, s.request.Prefix) && some.Has(slots.Of(entry.Key)) {
 			return visit(entry)

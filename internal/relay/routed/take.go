@@ -21,7 +21,7 @@ var errNotNow = errors.New("a member is busy")
 
 // keepSlots purges, and asks for the slots that the record sends to this member, until ctx ends.
 func (m *Member) keepSlots(ctx context.Context) {
-	var purges retry
+	var purges, copies retry
 	moves := map[ownership.Move]retry{}
 	repeat(ctx, m.timing.Survey, m.rework, func() {
 		if !m.Serves() {
@@ -30,8 +30,11 @@ func (m *Member) keepSlots(ctx context.Context) {
 		if m.purgeable().WantsPurge() && purges.due() {
 			purges = m.attempt(purges, "removing old items", m.purge(ctx))
 		}
-		wanted := m.current().Wanted()
-		if len(wanted) == 0 {
+		wanted, own := m.current().Wanted(), m.toCopy()
+		if !own.Empty() && copies.due() {
+			copies = m.attempt(copies, "copying keys from the source", m.copyFromSource(ctx, own))
+		}
+		if len(wanted) == 0 && own.Empty() {
 			m.progress.trouble.Store(nil)
 		}
 		maps.DeleteFunc(moves, func(move ownership.Move, _ retry) bool { return !slices.Contains(wanted, move) })

@@ -36,7 +36,7 @@ func significant(status report.Status) report.Status {
 	if held := status.Slots; held != nil {
 		membership := *held.Membership
 		membership.ProbationSeconds, membership.LagSeconds = min(1, membership.ProbationSeconds), 0
-		kept.Slots = &report.Slots{SlotStatus: held.SlotStatus, Membership: &membership}
+		kept.Slots = &report.Slots{SlotStatus: held.SlotStatus, Membership: &membership, Source: held.Source}
 	}
 	return kept
 }

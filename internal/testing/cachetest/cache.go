@@ -70,6 +70,8 @@ type Options struct {
 	Probation time.Duration
 	// Partitions lets faults meet the open connections to a routed member's client port, at the cost of one more hop.
 	Partitions bool
+	// Source connects to the memcached that the cache takes over from, whatever address the record has.
+	Source func() (net.Conn, error)
 	// Memcached, if set, starts each pod's server in place of the real one. The pods then use
 	// no socket, and run inside a synctest bubble. A router does not.
 	Memcached func(testing.TB) Memcached

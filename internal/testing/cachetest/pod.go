@@ -18,6 +18,7 @@ import (
 	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/routed"
+	"example.com/memcached-operator/internal/relay/source"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/await"
@@ -150,6 +151,10 @@ func (p *Pod) config(r *process) relay.Config {
 		config.Routed = &routed.Config{
 			Ordinal: p.Ordinal, CacheID: c.CacheID, ClientPort: ClientPort, EncryptRequests: c.EncryptRequests,
 			Probation: c.Probation, Late: cmp.Or(c.Silence, await.Timeout) / 6, Pods: resolver{p, r}.podsOf,
+			Source: source.Config{
+				Dial:    func(context.Context, string, string) (net.Conn, error) { return r.Adopt(c.Source) },
+				Timeout: c.Timing.Call, Quiet: time.Second,
+			},
 		}
 	}
 	return config

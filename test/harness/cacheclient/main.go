@@ -29,6 +29,8 @@ const usage = `usage: cacheclient COMMAND
                       the same, through one address, in the text, meta and binary protocols
   traffic-light SERVER
                       the same, with fewer requests
+  traffic-moving SERVER
+                      the same, in text, and each line of input moves a share of the requests to a cache's binding
   stopwatch JSON      time the writes to each member through a router, and print all so far for each line of input
   skewed SERVER       fill a small cache with a skewed load; print its hit rate at a line of input, and again, with no writes, at the next
   neighbour SERVER    send odd requests until standard input ends, then print on how many connections
@@ -88,6 +90,8 @@ func run(args []string) error {
 		return mixedTraffic(args[1], traffic.UsualPace)
 	case "traffic-light":
 		return mixedTraffic(args[1], traffic.LightPace)
+	case "traffic-moving":
+		return movingTraffic(args[1])
 	case "stopwatch":
 		return stopwatch(args[1])
 	case "skewed":

@@ -59,7 +59,7 @@ func (r *resting) store() error {
 // check uses the meta protocol, since gomemcache cannot ask for a TTL.
 func (r *resting) check(report *Report) error {
 	return r.servers.Each(func(server net.Addr) error {
-		conn, err := net.DialTimeout("tcp", server.String(), time.Minute)
+		conn, err := r.servers.dial(server.String())
 		if err != nil {
 			return err
 		}

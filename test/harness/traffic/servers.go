@@ -19,7 +19,11 @@ const refresh = 7 * time.Second
 const requestTimeout = 10 * time.Second
 
 // Servers hashes each key to a position in a list of addresses.
-type Servers struct{ addresses atomic.Pointer[[]net.Addr] }
+type Servers struct {
+	// Dial, if set, connects the text clients in place of TCP.
+	Dial      func(ctx context.Context, network, address string) (net.Conn, error)
+	addresses atomic.Pointer[[]net.Addr]
+}
 
 // List resolves the servers once, as most clients do.
 func List(names []string) (*Servers, error) {
@@ -121,6 +125,13 @@ func (s *Servers) Await() (err error) {
 // Client gives a client that keeps one connection to each server.
 func (s *Servers) Client() *memcache.Client {
 	client := memcache.NewFromSelector(s)
-	client.Timeout, client.MaxIdleConns = requestTimeout, 1
+	client.Timeout, client.MaxIdleConns, client.DialContext = requestTimeout, 1, s.Dial
 	return client
+}
+
+func (s *Servers) dial(address string) (net.Conn, error) {
+	if s.Dial != nil {
+		return s.Dial(context.Background(), "tcp", address)
+	}
+	return net.DialTimeout("tcp", address, time.Minute)
 }
