@@ -9,6 +9,7 @@ import (
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/figures"
+	"example.com/memcached-operator/internal/contract/naming"
 )
 
 // staleAfter is twice the longest that the operator leaves the traffic of a busy cache as it is.
@@ -128,9 +129,19 @@ func notObserved(e evidence) finding {
 	return finding{}
 }
 
+// podsMissing is the work that clients feel: a member, or every router, has no pod that serves.
+func podsMissing(e evidence) finding {
+	c := e.condition(cachev1alpha1.ConditionReconciling, metav1.ConditionTrue)
+	noRouter := c.Reason == cachev1alpha1.ReasonWaitingForRouters && e.Status.Router != nil && e.Status.Router.ReadyReplicas == 0
+	if c.Reason != cachev1alpha1.ReasonWaitingForMembers && !noRouter {
+		return finding{}
+	}
+	return found(c.Reason, "Pods have yet to start: %s. If this lasts, see `kubectl get pods -l %s=%s`.", c.Message, naming.InstanceLabel, e.Name)
+}
+
 func atWork(e evidence) finding {
 	c := e.condition(cachev1alpha1.ConditionReconciling, metav1.ConditionTrue)
-	if c.Reason == "" || c.Reason == cachev1alpha1.ReasonMemberNotWritable || c.Reason == failingOver(e).Reason {
+	if c.Reason == "" || c.Reason == cachev1alpha1.ReasonMemberNotWritable || c.Reason == failingOver(e).Reason || podsMissing(e).Reason != "" {
 		return finding{}
 	}
 	return found(c.Reason, "The operator is at work: %s.", c.Message)

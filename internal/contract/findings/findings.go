@@ -24,7 +24,7 @@ type rule func(evidence) finding
 // A cause comes before its effects.
 var ranked = []rule{
 	certificateInvalid, failingOver, notWritable, stalled, handshakesFailed, loginsRefused, connectionsRefused,
-	crashed, failedOver, requestsFailed,
+	crashed, failedOver, podsMissing, requestsFailed,
 	throttled, flushed, coldMember, valuesTooLarge, prefixMisses, slowMember, slow,
 	nearConnectionLimit, noAnswer, unprotected, copiesLag, autoscalingHeld, lowHitRate, evictingEarly, requestsRejected,
 	paused, notObserved, atWork, noMembers, certificateExpiring, killedEarlier, limitTooLow, oversized,

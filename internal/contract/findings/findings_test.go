@@ -99,6 +99,11 @@ var troubles = []struct {
 	{"FailedOver: At 02:59:00 UTC, its words. Look at its pod and its node. With spec.router.copies: 2", func(s *scene) {
 		s.failover(time.Minute, &metav1.Duration{Duration: 6 * time.Second})
 	}},
+	{"WaitingForMembers: Pods have yet to start: its words.", func(s *scene) { s.condition("Reconciling", metav1.ConditionTrue, "WaitingForMembers", "its words") }},
+	{"WaitingForRouters: Pods have yet to start", func(s *scene) {
+		s.condition("Reconciling", metav1.ConditionTrue, "WaitingForRouters", "")
+		s.Status.Router = &cachev1alpha1.RouterStatus{}
+	}},
 	{"RequestsFailed: Reads missed and writes failed (requests with no member: 70", func(s *scene) { s.incident("no_member", 70, 0) }},
 	{"Throttled: Router r runs into its CPU limit 80% of the time, and its p99 is 179ms", func(s *scene) {
 		s.router.ThrottledPercent, s.router.P99Microseconds, s.total.P99Microseconds = 80, 179_000, 179_000
