@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -22,7 +23,13 @@ import (
 	"example.com/memcached-operator/internal/operator/traffic"
 )
 
+// gcPercent is a third of Go's default. The heap is mostly the informers' objects, and little is allocated while caches are idle.
+const gcPercent = 35
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	scheme := runtime.NewScheme()
 	utilruntime.Must(errors.Join(clientgoscheme.AddToScheme(scheme), cachev1alpha1.AddToScheme(scheme), monitoring.AddToScheme(scheme)))
 	manager.Main(manager.Operator{

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/report"
@@ -27,37 +28,25 @@ type Doorbell func(ctx context.Context, address string, ring func()) error
 // Listen is the Doorbell that uses the network. The operator holds thousands, so it
 // does without an http.Transport, which has two more goroutines and 8 KiB of buffers for each.
 func Listen(ctx context.Context, address string, ring func()) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+report.WatchPath, nil)
+	var b *doorbell
+	var err error
+	// Connecting needs a deep stack, which the caller's goroutine would keep for as long as it listens.
+	var connecting sync.WaitGroup
+	connecting.Go(func() { b, err = connect(ctx, address) })
+	connecting.Wait()
 	if err != nil {
 		return err
 	}
-	dialer := net.Dialer{Timeout: connectTimeout, KeepAlive: -1}
-	conn, err := dialer.DialContext(ctx, "tcp", address)
-	if err != nil {
-		return err
-	}
-	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer b.conn.Close()
+	stop := context.AfterFunc(ctx, func() { _ = b.conn.Close() })
 	defer stop()
-	defer conn.Close()
 
-	_ = conn.SetDeadline(time.Now().Add(connectTimeout))
-	if err := request.Write(conn); err != nil {
-		return err
-	}
-	limited := &io.LimitedReader{R: conn, N: headerLimit}
-	response, err := http.ReadResponse(bufio.NewReaderSize(limited, 128), request) //nolint:bodyclose // Closing the body would read it to its end.
-	if err != nil {
-		return err
-	}
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("the relay answered %d", response.StatusCode)
-	}
 	ring()
 	lines := make([]byte, 64)
 	for {
-		limited.N = headerLimit
-		_ = conn.SetDeadline(time.Now().Add(heartbeatTimeout))
-		n, err := response.Body.Read(lines)
+		b.limited.N = headerLimit
+		_ = b.conn.SetDeadline(time.Now().Add(heartbeatTimeout))
+		n, err := b.body.Read(lines)
 		if len(bytes.TrimSpace(lines[:n])) > 0 {
 			ring()
 		}
@@ -65,4 +54,32 @@ func Listen(ctx context.Context, address string, ring func()) error {
 			return err
 		}
 	}
+}
+
+type doorbell struct {
+	conn net.Conn
+	// limited bounds what one read of body takes from conn.
+	limited *io.LimitedReader
+	body    io.Reader
+}
+
+func connect(ctx context.Context, address string) (*doorbell, error) {
+	dialer := net.Dialer{Timeout: connectTimeout, KeepAlive: -1}
+	conn, err := dialer.DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	_ = conn.SetDeadline(time.Now().Add(connectTimeout))
+	// A write that fails shows in the read.
+	_, _ = fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", report.WatchPath, address)
+	limited := &io.LimitedReader{R: conn, N: headerLimit}
+	response, err := http.ReadResponse(bufio.NewReaderSize(limited, 128), nil) //nolint:bodyclose // Closing the body would read it to its end.
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("the relay answered %d", response.StatusCode)
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return &doorbell{conn, limited, response.Body}, nil
 }

@@ -71,10 +71,10 @@ func (m *idleMember) contact(t *testing.T) rollout.Contact {
 	return m.Read(t.Context(), types.NamespacedName{}, map[types.UID]probe.Pod{"pod": {Ready: true}}, false)["pod"].Contact
 }
 
-func TestAnIdleMemberIsAskedOnceAMinuteAndWhenItRings(t *testing.T) {
+func TestAnIdleMemberIsAskedEveryTwoMinutesAndWhenItRings(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchIdleMember(t)
-		time.Sleep(10*time.Minute + time.Second)
+		time.Sleep(20*time.Minute + time.Second)
 		assert.EqualValues(t, 11, m.asked.Load())
 
 		m.Refresh(types.NamespacedName{})
@@ -87,7 +87,7 @@ func TestAnIdleMemberIsAskedOnceAMinuteAndWhenItRings(t *testing.T) {
 }
 
 func TestAnIdleMemberThatDiesIsSilentWithinThirtySeconds(t *testing.T) {
-	for diesAfter := time.Second; diesAfter < time.Minute; diesAfter += 3 * time.Second {
+	for diesAfter := time.Second; diesAfter < 2*time.Minute; diesAfter += 3 * time.Second {
 		synctest.Test(t, func(t *testing.T) {
 			m := watchIdleMember(t)
 			time.Sleep(diesAfter)
@@ -100,7 +100,7 @@ func TestAnIdleMemberThatDiesIsSilentWithinThirtySeconds(t *testing.T) {
 
 			assert.Equal(t, rollout.Silent, m.contact(t), diesAfter)
 			m.Read(t.Context(), types.NamespacedName{}, nil, false)
-			time.Sleep(time.Minute)
+			time.Sleep(time.Hour)
 		})
 	}
 }
@@ -109,7 +109,7 @@ func TestOneLostQuestionDoesNotMakeAnIdleMemberSilent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchIdleMember(t)
 		m.dead.Store(true)
-		time.Sleep(time.Minute + 3*time.Second)
+		time.Sleep(2*time.Minute + 3*time.Second)
 
 		assert.EqualValues(t, 2, m.asked.Load())
 		assert.Equal(t, rollout.Answering, m.contact(t))

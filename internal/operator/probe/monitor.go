@@ -33,7 +33,7 @@ type Timing struct {
 
 // ClusterTiming notices a silent pod within 20 seconds, or 25 if only its doorbell tells.
 var ClusterTiming = Timing{
-	Call: 2 * time.Second, Steady: 4 * time.Second, Idle: time.Minute, Changing: time.Second, Silent: 12 * time.Second, Blocked: 2 * time.Minute,
+	Call: 2 * time.Second, Steady: 4 * time.Second, Idle: 2 * time.Minute, Changing: time.Second, Silent: 12 * time.Second, Blocked: 2 * time.Minute,
 }
 
 // A Pod is one to keep asking.
@@ -210,10 +210,14 @@ func (m *Monitor) pollAndTell(ctx context.Context, w *watch) {
 func (w *watch) judge(timing Timing, now time.Time, status report.Status, err error) rollout.Answer {
 	if w.failingSince.IsZero() {
 		w.failingSince = now
+		// An idle pod has not been asked for long, but its doorbell had a heartbeat.
+		if heard := now.Add(-heartbeatTimeout); !w.answeredAt.IsZero() && heard.After(w.answeredAt) {
+			w.answeredAt = heard
+		}
 	}
 	silence := now.Sub(w.answeredAt)
 	if w.listened {
-		// It may not have been asked for long, and its doorbell says that it lived meanwhile.
+		// One lost question proves little while the doorbell works.
 		silence = min(silence, now.Sub(w.failingSince)+timing.Steady)
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -67,14 +68,24 @@ func (w *watcher) run(ctx context.Context) {
 		case <-w.woken:
 		default:
 		}
-		cache := w.readInformers(ctx)
-		if cache == nil || w.stored.record.Format <= slots.FormatOfPermits {
+		var pause time.Duration
+		var needed bool
+		// A round needs a deep stack, which this goroutine would keep while its cache is idle.
+		var round sync.WaitGroup
+		round.Go(func() {
+			cache := w.readInformers(ctx)
+			needed = cache != nil && w.stored.record.Format > slots.FormatOfPermits
+			if needed {
+				pause = w.round(ctx, cache)
+			}
+		})
+		round.Wait()
+		if !needed {
 			if w.retire(w) {
 				return
 			}
 			continue
 		}
-		pause := w.round(ctx, cache)
 		// However often the relays ring, they are asked only so often.
 		sleep(ctx, w.Timing.Fast/5)
 		select {
