@@ -136,6 +136,8 @@ func TestWhoIsDroppedAndHowSoon(t *testing.T) {
 		"the user asks for longer":        {3, func(c *cache) { c.record.SilenceSeconds = 9; c.deaf(0, 1, 2) }, "0:Unreachable ", 3 * time.Second},
 		"one may still serve by format 1": {3, func(c *cache) { c.record.Permits = true; c.kill(1) }, "", 0},
 		"a member has a later record":     {3, func(c *cache) { c.kill(1); c.pods[0].Status.Slots.Epoch++ }, "", 0},
+		"a pod is unlisted, but is heard": {3, func(c *cache) { c.pods, c.presumed = c.pods[1:], true }, "", 0},
+		"a relay restarts":                {3, func(c *cache) { c.says(0).ID = "new" }, "0:Ended ", 250 * time.Millisecond},
 		"a sole relay restarts":           {1, func(c *cache) { c.says(0).ID = "new" }, "0:Ended ", 250 * time.Millisecond},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -241,9 +243,10 @@ func TestAnIDThatHasEndedConfirmsOnlyAfterItsLeases(t *testing.T) {
 func TestAPodThatIsOnlyPresumedToHaveStoppedKeepsItsLease(t *testing.T) {
 	for presumed, promoted := range map[bool]bool{false: true, true: false} {
 		c := healthy(3)
+		c.kill(0)
 		c.pods, c.presumed = c.pods[1:], presumed
 		plan, _ := c.firstChange()
-		require.Equal(t, "0:Ended ", causes(plan.Dropped))
+		require.Len(t, plan.Dropped, 1)
 		c.deliver()
 		c.says(0).Granting = true
 
@@ -256,6 +259,7 @@ func TestAPodThatIsOnlyPresumedToHaveStoppedKeepsItsLease(t *testing.T) {
 func TestMostMembersThatArePresumedToHaveStoppedConfirmAfterTheLongestLease(t *testing.T) {
 	c := healthy(3)
 	c.record.LongestSilenceSeconds = 6
+	c.kill(0, 1)
 	c.pods, c.presumed = c.pods[2:], true
 	c.firstChange()
 	c.deliver()

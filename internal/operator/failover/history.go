@@ -1,6 +1,7 @@
 package failover
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -29,6 +30,8 @@ type History struct {
 	suspected map[slots.ID]time.Time
 	// lacked has the IDs that the record named and the last poll showed no pod to have.
 	lacked map[slots.ID]bool
+	// missing has since when no pod has answered for each member.
+	missing map[slots.ID]time.Time
 	// unheard has since when each router has been, by its name.
 	unheard map[string]time.Time
 }
@@ -41,6 +44,7 @@ type ending struct {
 
 // Decide takes in a poll, and makes the plan. The record must have been read before the poll began.
 func (h *History) Decide(record slots.Record, poll Poll) Plan {
+	h.noteMissing(record, poll)
 	h.noteEnded(record, poll)
 	state := State{Record: record, Pods: poll.Pods, Ended: h.endedIDs(record, poll.At), Suspected: map[slots.ID]time.Duration{}}
 	for id, since := range h.suspected {
@@ -81,12 +85,28 @@ func (h *History) endedIDs(record slots.Record, now time.Time) map[slots.ID]bool
 
 // FailedAt estimates when a suspect of the last plan stopped taking writes. Most causes show only after the silence.
 func (h *History) FailedAt(record slots.Record, suspect Suspect) time.Time {
-	since := h.suspected[suspect.ID]
-	if suspect.Cause == Ended || suspect.Cause == Restarted {
+	switch since := h.suspected[suspect.ID]; suspect.Cause {
+	case Ended:
+		return h.missing[suspect.ID]
+	case Restarted:
 		return since
+	default:
+		return since.Add(-record.Silence())
 	}
-	return since.Add(-record.Silence())
 }
+
+func (h *History) noteMissing(record slots.Record, poll Poll) {
+	missing := map[slots.ID]time.Time{}
+	for _, member := range record.Members {
+		if reportOf(poll.Pods, member.ID) == nil {
+			missing[member.ID] = cmp.Or(h.missing[member.ID], poll.At)
+		}
+	}
+	h.missing = missing
+}
+
+// Missing counts the members for which no pod answered in the last poll.
+func (h *History) Missing() int { return len(h.missing) }
 
 // NeedsList reports whether a Complete poll could show that an ID has ended. No other needs to be Complete.
 func (h *History) NeedsList() bool { return len(h.lacked) > 0 }
@@ -103,6 +123,7 @@ func (h *History) noteEnded(record slots.Record, poll Poll) {
 		case reportOf(poll.Pods, member.ID) != nil:
 		case known:
 			ended[member.ID] = found
+		case poll.Presumed && heard(record, poll.Pods, member.ID):
 		case lacks && h.lacked[member.ID] && poll.Complete && maps.Equal(before, after):
 			ended[member.ID] = ending{poll.At, poll.Presumed}
 		case lacks:
@@ -113,6 +134,12 @@ func (h *History) noteEnded(record slots.Record, poll Poll) {
 	if len(lacked) == 0 {
 		h.last = Poll{}
 	}
+}
+
+// heard reports whether another member is in touch with one, which outweighs a presumption that it has stopped.
+func heard(record slots.Record, pods []Pod, id slots.ID) bool {
+	hears := func(w witness) bool { return !slices.Contains(w.Unheard, id) }
+	return record.Names(id) && slices.ContainsFunc(State{Record: record, Pods: pods}.witnesses(), hears)
 }
 
 // A life is the part of a relay's report that changes whenever it gets or loses an ID.

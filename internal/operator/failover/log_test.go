@@ -74,3 +74,15 @@ func TestTheDropOfAMemberWithNoSlotsIsNoFailover(t *testing.T) {
 
 	assert.Empty(t, failover.Log{}.Dropped(record, []failover.Suspect{{Cause: failover.Ended}}, time.Now()).Marshal())
 }
+
+func TestTheWaitForASoleMembersPodCountsAsTimeWithoutWrites(t *testing.T) {
+	c := healthy(1)
+	c.kill(0)
+	died := c.now
+	c.firstChange()
+	c.pods = nil
+
+	plan, _ := c.firstChange()
+
+	assert.WithinDuration(t, died, c.history.FailedAt(c.record, plan.Dropped[0]), time.Second)
+}

@@ -3,6 +3,7 @@ package sentinel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -12,10 +13,21 @@ import (
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"example.com/memcached-operator/internal/kube/fault"
 )
 
-// apiConnections bounds the calls that run at once when many caches fail together.
-const apiConnections = 24
+// These bound the calls that run at once when many caches fail, or change, together.
+const (
+	urgentCalls  = 20
+	routineCalls = 4
+)
+
+// routineTimeout is that of a routine call's only attempt.
+const routineTimeout = 2 * time.Second
+
+// errBusy means that a routine call is left for a later round.
+var errBusy = fmt.Errorf("the API server is busy: %w", fault.ErrStale)
 
 // apiTimeouts are those of a call's attempts. The later ones are for an API server that is slow, and not dead.
 var apiTimeouts = [...]time.Duration{time.Second, time.Second, 2 * time.Second, 5 * time.Second}
@@ -25,8 +37,8 @@ var apiTimeouts = [...]time.Duration{time.Second, time.Second, 2 * time.Second, 
 type api struct {
 	client client.Client
 	http   *http.Client
-	// turns has a value for each call that runs.
-	turns chan struct{}
+	// urgent and routine have a value for each call that runs.
+	urgent, routine chan struct{}
 }
 
 func newAPI(mgr ctrl.Manager) (*api, error) {
@@ -40,14 +52,31 @@ func newAPI(mgr ctrl.Manager) (*api, error) {
 		return nil, err
 	}
 	c, err := client.New(config, client.Options{HTTPClient: httpClient, Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
-	return &api{client: c, http: httpClient, turns: make(chan struct{}, apiConnections)}, err
+	return &api{client: c, http: httpClient, urgent: make(chan struct{}, urgentCalls), routine: make(chan struct{}, routineCalls)}, err
 }
 
-// do makes a call, and again on a new connection while it gets no answer. It must be safe to repeat.
+// try makes a call that no failover waits for. It neither queues nor repeats, which would add to the load of a busy API server.
+func (a *api) try(ctx context.Context, call func(context.Context, client.Client) error) error {
+	select {
+	case a.routine <- struct{}{}:
+		defer func() { <-a.routine }()
+	default:
+		return errBusy
+	}
+	ctx, cancel := context.WithTimeout(ctx, routineTimeout)
+	defer cancel()
+	err := call(ctx, a.client)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errBusy
+	}
+	return err
+}
+
+// do makes an urgent call, and again on a new connection while it gets no answer. It must be safe to repeat.
 func (a *api) do(ctx context.Context, call func(context.Context, client.Client) error) (err error) {
 	select {
-	case a.turns <- struct{}{}:
-		defer func() { <-a.turns }()
+	case a.urgent <- struct{}{}:
+		defer func() { <-a.urgent }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -21,7 +21,7 @@ const (
 	// callTimeout bounds one call to a relay.
 	callTimeout = 2 * time.Second
 	// An informer's watch can be dead for 45 seconds unnoticed, so the pods of a cache that
-	// has been unsettled for listAfter are listed, and again after each listPeriod.
+	// has missed a member for listAfter are listed, and again after each listPeriod.
 	listAfter  = 5 * time.Second
 	listPeriod = 15 * time.Second
 )
@@ -29,14 +29,18 @@ const (
 // listPods asks the API server for the pods if there is a reason to, and reports whether the next poll is then complete.
 func (w *watcher) listPods(ctx context.Context, cache *cachev1alpha1.Memcached) (complete bool, _ error) {
 	forProof := w.history.NeedsList() && !time.Now().Before(w.knownFrom)
-	inDoubt := len(w.listed) > 0 || !w.unsettledAt.IsZero() && time.Since(w.unsettledAt) > listAfter
+	inDoubt := len(w.listed) > 0 || w.history.Missing() > 0 && time.Since(w.unsettledAt) > listAfter
 	overdue := inDoubt && time.Since(w.listedAt) > listPeriod
 	if !forProof && !overdue {
 		return false, nil
 	}
 	var list corev1.PodList
 	w.listedAt = time.Now()
-	err := w.api.do(ctx, func(ctx context.Context, c client.Client) error {
+	call := w.api.try
+	if forProof {
+		call = w.api.do
+	}
+	err := call(ctx, func(ctx context.Context, c client.Client) error {
 		return c.List(ctx, &list, client.InNamespace(cache.Namespace), client.MatchingLabels(resource.Labels(cache)))
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -13,7 +14,6 @@ import (
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/slots"
-	"example.com/memcached-operator/internal/kube/fault"
 	"example.com/memcached-operator/internal/kube/owned"
 	"example.com/memcached-operator/internal/operator/failover"
 	"example.com/memcached-operator/internal/operator/resource"
@@ -63,7 +63,11 @@ func (w *watcher) advance(ctx context.Context, cache *cachev1alpha1.Memcached, p
 		return true, nil
 	}
 	basis := w.stored
-	err := w.api.do(ctx, func(ctx context.Context, c client.Client) error {
+	call := w.api.try
+	if plan.Changed || plan.Stale || len(plan.Suspects) > 0 || basis.record.FailingOver() {
+		call = w.api.do
+	}
+	err := call(ctx, func(ctx context.Context, c client.Client) error {
 		objects := owned.NewLiveWriter(c, naming.Operator).For(cache, resource.Labels(cache))
 		live, err := owned.Get(ctx, objects, resource.EmptyRecord(cache))
 		if err != nil {
@@ -76,7 +80,7 @@ func (w *watcher) advance(ctx context.Context, cache *cachev1alpha1.Memcached, p
 		return w.write(ctx, objects, cache, live, plan)
 	})
 	if err != nil {
-		if stale, _ := fault.SplitStale(err); stale {
+		if apierrors.IsConflict(err) {
 			w.wake()
 		}
 		return false, fmt.Errorf("storing the record: %w", err)
