@@ -49,7 +49,7 @@ func (c *Conn) Sample(ctx context.Context, by stats.Grouping) (stats.Sample, err
 	for socket := range log.lookups {
 		log.countLookup(socket)
 	}
-	return counter.Sample(), nil //nolint:nilerr // Closing the connection is how the caller ends a sample.
+	return counter.Sample(), nil
 }
 
 // A requestLog makes requests of memcached's lines. A write or delete logs a lookup of its key

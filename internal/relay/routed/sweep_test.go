@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -147,7 +148,7 @@ func TestEachItemIsListedAndDeletedOnceWithTwoCopies(t *testing.T) {
 	assert.InDelta(t, 5050, listed["old-large"].Bytes, 50)
 	assert.InDelta(t, 500, listed["old-large"].TTLSeconds, 101)
 	assert.Len(t, largest.Items, 3, "one of each member")
-	assert.Contains(t, fmt.Sprintf("%s", largest.Items), "old-large")
+	assert.True(t, slices.ContainsFunc(largest.Items, func(item stats.Item) bool { return string(item.Key) == "old-large" }))
 	assert.EqualValues(t, 2*sweptKeys+2, largest.Matched)
 	assert.Empty(t, idle.Items)
 	assert.EqualValues(t, sweptKeys+2, deleted.Deleted)
