@@ -4,12 +4,17 @@
 test-replicas: ## Check histories with two copies, and each fault at each step of a fill, a move and a handover. make test tries a few.
 	hack/deps/with-programs go test -timeout 1h -run AnyStep ./internal/relay/replication -every-fault
 
-bench: bench-router bench-copies
+bench: bench-router bench-top bench-copies
 
 .PHONY: bench-router
 bench-router: ## Measure the router beside twemproxy, memcached's own proxy and clients that shard.
 	memcached=$$(hack/deps/memcached current); \
 	PATH=$$memcached/bin:$$PATH:/usr/sbin go test -C test/bench/router -tags bench -bench 'Throughput|Memory' -benchtime 1x -timeout 30m
+
+.PHONY: bench-top
+bench-top: ## Measure the router while kubectl memcached top samples, beside the router alone.
+	memcached=$$(hack/deps/memcached current); \
+	PATH=$$memcached/bin:$$PATH go test -C test/bench/router -tags bench -bench Top -benchtime 1x -timeout 30m
 
 .PHONY: bench-copies
 bench-copies: ## Measure two copies beside one and beside memcached's own proxy, and the time to protect a cache again.

@@ -210,13 +210,18 @@ func TestPluginAnswersForAPlainCacheWithTheManualsRights(t *testing.T) {
 	checkFlushNamesALostMember(t, e)
 }
 
-func checkFlushNamesALostMember(t *testing.T, e *harness.Env, flags ...string) {
+// loseMemberForGood leaves no room for another pod of the second member.
+func loseMemberForGood(t *testing.T, e *harness.Env) {
 	limit(t, e, "full", corev1.ResourcePods, "1")
 	lost := e.WaitMember("cache", 1)
 	e.Delete(lost, client.GracePeriodSeconds(1))
 	e.WaitGone(lost)
+}
 
-	out, err := tryPlugin(e, append([]string{"flush", "cache", "--yes"}, flags...)...)
+func checkFlushNamesALostMember(t *testing.T, e *harness.Env) {
+	loseMemberForGood(t, e)
+
+	out, err := tryPlugin(e, "flush", "cache", "--yes")
 	assert.ErrorContains(t, err, "error: could not flush cache-1: it has no running pod")
 	assert.Contains(t, out, "cache-1 NOT flushed\n")
 	assert.NotContains(t, out, "cache-0 NOT")
@@ -256,5 +261,10 @@ func TestPluginAnswersForARoutedCache(t *testing.T) {
 	checkClients(e, user)
 	checkAnswers(t, e, append(flags, user)...)
 	assert.Regexp(t, `(?s)cache-1 .* serves 512 slots\n.*ROUTER`, runPlugin(t, e, "status", "cache", "--sample=1s"))
-	checkFlushNamesALostMember(t, e, flags...)
+
+	// The other member takes its slots, so nothing is out of a flush's reach.
+	loseMemberForGood(t, e)
+	e.Eventually("a flush after the failover", func(c *assert.CollectT) {
+		runPlugin(c, e, append([]string{"flush", "cache", "--yes"}, flags...)...)
+	})
 }
