@@ -62,12 +62,12 @@ func TestFaultFailoverWhenANodeIsCutOffWithAClientAndThenComesAndGoes(t *testing
 	for _, s := range caches {
 		owners = append(owners, recordOfCache(t, e, s.name).Owners)
 	}
-	// Each spell is longer than it takes to join, or to be dropped.
-	for range 2 {
+	// Each spell is longer than it takes to join, or to be dropped. After the last, the Service has only the living router.
+	for _, length := range []time.Duration{5 * time.Second, longestOutage} {
 		join()
 		lasts(e, 6*time.Second)
 		join = cause(t, e, "node "+doomedNode+" cut", "join")
-		lasts(e, 5*time.Second)
+		lasts(e, length)
 	}
 	for i, s := range caches {
 		assert.Equal(t, owners[i], recordOfCache(t, e, s.name).Owners, "the slots of %s flap", s.name)
