@@ -40,7 +40,7 @@ func textSafe(key []byte) bool { return !bytes.ContainsAny(key, " \r\n\x00") }
 // nameable reports whether a meta command can name the key. One that it cannot
 // is never copied, so there is never an old value of it to delete.
 func nameable(key []byte) bool {
-	return base64.StdEncoding.EncodedLen(len(key)) <= wire.MaxKey || textSafe(key)
+	return len(key) > 0 && (base64.StdEncoding.EncodedLen(len(key)) <= wire.MaxKey || textSafe(key))
 }
 
 // appendCommand appends a meta command and its key. flags is what the command

@@ -131,9 +131,9 @@ func (l *Loader) Bump(key []byte) error {
 // Missed visits, and forgets, the keys for which Bump found no item. It must follow a Sync.
 func (l *Loader) Missed(visit func(key []byte)) {
 	rest := l.bumped
-	for _, hit := range l.hits {
+	for i := 0; i < len(l.hits) && len(rest) > 0; i++ {
 		end := 1 + int(rest[0])
-		if !hit {
+		if !l.hits[i] {
 			visit(rest[1:end])
 		}
 		rest = rest[end:]
@@ -143,6 +143,9 @@ func (l *Loader) Missed(visit func(key []byte)) {
 
 // MarkRead has memcached protect an item as it does the busy ones, which takes two reads.
 func (l *Loader) MarkRead(key []byte) error {
+	if !nameable(key) {
+		return nil
+	}
 	line, flags := appendCommand(l.out.AvailableBuffer(), "mg ", key, false)
 	line = append(append(line, flags...), " q\r\n"...)
 	_, err := l.out.Write(append(line, line...))

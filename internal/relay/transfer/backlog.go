@@ -16,7 +16,7 @@ const (
 	// backlogLimit is the disk that a Backlog's keys may take, twice over. Past it they are forgotten, and the replica is filled again.
 	backlogLimit = 64 << 20
 	// bumpsPerPass is the bytes of keys that were read, of which a replica is told at a time.
-	bumpsPerPass = 16 << 10
+	bumpsPerPass = 32 << 10
 )
 
 var errOverflow = errors.New("the replica's backlog is full")

@@ -7,13 +7,13 @@ import (
 	"net"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/dataplane/wire"
 	"example.com/memcached-operator/internal/relay/proxy"
 	"example.com/memcached-operator/internal/relay/step"
@@ -231,6 +231,26 @@ func stayingOf(prefix string, n int) (staying int) {
 	return staying
 }
 
+func TestAFillThatIsSlowTakesNoMoreRounds(t *testing.T) {
+	simulate(t, func(t *testing.T, p *pair) {
+		p.become(transfer.Replica).client.Fill("key", 1000, "v")
+		rounds := 0
+		p.sender.OnStep = func(s step.Step) {
+			switch s {
+			case step.FetchingForReplica:
+				rounds++
+			case step.FetchedForReplica:
+				time.Sleep(time.Second)
+			default:
+			}
+		}
+
+		p.transfer()
+
+		assert.Equal(t, 3, rounds)
+	})
+}
+
 func TestAReplicaKnowsInWhichSlotsItLacksAValue(t *testing.T) {
 	simulateReplica(t, func(t *testing.T, p *pair) {
 		require.Equal(t, transfer.Coverage{Copied: true, Drained: *p.sender.Only}, *p.coverage.Load())
@@ -295,8 +315,7 @@ func follow(t *testing.T, p *pair, frames string) error {
 	p.become(transfer.Replica).receiver.Follower = &transfer.Follower{Slots: *p.sender.Only, Inlet: own.NewInlet(func() {}), Synced: func(transfer.Coverage) {}}
 	go func() {
 		_, _ = io.WriteString(p.sending, frames)
-		synctest.Wait()
-		_ = p.sending.Close()
+		stream.CloseWrite(p.sending)
 	}()
 	grant, err := p.receiver.Receive(t.Context(), p.receiving)
 	assert.Zero(t, grant.Held)
@@ -346,4 +365,22 @@ func TestAStreamThatStopsAnywhereStoresNoPartOfAValue(t *testing.T) {
 			assert.Equal(t, memcachedtest.Miss, p.target.Get("b"), "%d bytes", length)
 		})
 	}
+}
+
+func FuzzAStreamChangesNoItemOfAnotherSlot(f *testing.F) {
+	for _, seed := range []string{streamed, released, "D\x0estaying", "A\x0estaying\x00\x00\x00\x02P\x02vS", "RTVS"} {
+		f.Add(seed)
+	}
+	server := memcachedtest.StartMemcached(f)
+	f.Fuzz(func(t *testing.T, frames string) {
+		if strings.Contains(frames, "F") {
+			t.Skip("a flush empties every slot")
+		}
+		p := newPair(t, server.Dial, server.Dial)
+		p.target.Set("staying", "own")
+
+		require.Error(t, follow(t, p, frames))
+
+		require.Equal(t, "own", p.target.Get("staying"))
+	})
 }

@@ -18,10 +18,11 @@ import (
 
 const (
 	// passEvery is the least time from the start of one pass to that of the next. Each costs a few round trips, whatever its size.
-	passEvery = 10 * time.Millisecond
-	// A round has up to mostPerRound keys, and fewer when it has taken longer than longRound. The longer it is, the more writes overlap it.
+	passEvery = 20 * time.Millisecond
+	// A round has up to mostPerRound keys, and fewer when their values have come to more than roundBytes: the longer it is,
+	// the more writes overlap it. To go by time would shrink the rounds of a starved relay, which can least afford more of them.
 	mostPerRound = 4096
-	longRound    = 100 * time.Millisecond
+	roundBytes   = 8 << 20
 	// Values go in batches of batchBytes, of which window may be unacknowledged. That and one part are all that a deletion can be queued behind.
 	batchBytes = 64 << 10
 	window     = 6
@@ -265,7 +266,7 @@ func (r *replicating) sendRound(ctx context.Context) error {
 		return err
 	}
 	r.OnStep.Reach(step.FetchingForReplica)
-	began := time.Now()
+	var bytes int64
 	var won [][]byte
 	err := r.source.Fetch(r.Clock, r.keys.Range(0, r.keys.Len()), nil, func(item *memcached.Item, found bool) error {
 		if item.Won {
@@ -274,12 +275,13 @@ func (r *replicating) sendRound(ctx context.Context) error {
 		if !found {
 			return nil
 		}
+		bytes += item.Value.N
 		return r.sendItem(item)
 	})
 	for i := 0; i < len(won) && err == nil; i++ {
 		err = r.source.ReturnToken(won[i])
 	}
-	if time.Since(began) > longRound {
+	if bytes > roundBytes {
 		r.perRound = max(1, r.keys.Len()/2)
 	} else if r.keys.Len() == r.perRound {
 		r.perRound = min(mostPerRound, 2*r.perRound)
