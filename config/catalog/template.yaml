@@ -12,6 +12,8 @@ packages:
     acceptedCRDChanges:
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec: new rule !(has(self.router) && self.router.enabled) || self.router.copies <= self.size || self.size == 0'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.auth: new rule !has(self.username) || !has(self.usernameKey)'
+      - 'memcacheds.cache.example.com/v1alpha1 ^.spec.auth: new rule has(self.secretName) || !has(self.usernameKey) && !has(self.passwordKey)'
+      - 'memcacheds.cache.example.com/v1alpha1 ^.spec.tls: new rule has(self.secretName) || !has(self.certificateKey) && !has(self.privateKeyKey)'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.commonAnnotations: new rule !(''service.beta.kubernetes.io/load-balancer-source-ranges'' in self) || ''service.beta.kubernetes.io/load-balancer-source-ranges'' in oldSelf'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.commonAnnotations: new rule !(''service.kubernetes.io/topology-mode'' in self && ''service.kubernetes.io/topology-aware-hints'' in self && self[''service.kubernetes.io/topology-mode''] != self[''service.kubernetes.io/topology-aware-hints'']) || ''service.kubernetes.io/topology-mode'' in oldSelf && ''service.kubernetes.io/topology-aware-hints'' in oldSelf && oldSelf[''service.kubernetes.io/topology-mode''] != oldSelf[''service.kubernetes.io/topology-aware-hints'']'
       - 'memcacheds.cache.example.com/v1alpha1 ^.spec.commonAnnotations: new rule !(self.exists(k, k.matches(''([.][-.]|-[.]).*/''))) || oldSelf.exists(k, k.matches(''([.][-.]|-[.]).*/''))'

@@ -25,13 +25,15 @@ type WarmHandover struct {
 }
 
 // TLS describes the certificates of a cache. Renewed ones are served without a restart.
+//
+// +kubebuilder:validation:XValidation:fieldPath=".secretName",rule="has(self.secretName) || !has(self.certificateKey) && !has(self.privateKeyKey)",message="is needed with certificateKey or privateKeyKey"
 type TLS struct {
-	// SecretName names a Secret in this namespace with tls.crt and tls.key,
-	// such as cert-manager writes.
+	// SecretName names a Secret in this namespace with tls.crt and tls.key. Without
+	// it, the operator makes and renews a CA and a certificate.
 	// +kubebuilder:validation:MinLength=1
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=601,displayName="Certificate Secret",xDescriptors="urn:alm:descriptor:io.kubernetes:Secret"
-	// +required
-	SecretName ObjectName `json:"secretName"`
+	// +optional
+	SecretName ObjectName `json:"secretName,omitempty"`
 
 	// ClientCASecretName names a Secret with ca.crt, and may equal secretName.
 	// When set, TLS clients must show a certificate that it signed.
@@ -64,14 +66,15 @@ type TLS struct {
 // Auth describes the login, which serves text-protocol and SASL PLAIN clients at once.
 //
 // +kubebuilder:validation:XValidation:fieldPath=".usernameKey",rule="!has(self.username) || !has(self.usernameKey)",message="has no use beside username: remove one of the two"
+// +kubebuilder:validation:XValidation:fieldPath=".secretName",rule="has(self.secretName) || !has(self.usernameKey) && !has(self.passwordKey)",message="is needed with usernameKey or passwordKey"
 type Auth struct {
 	// SecretName names a Secret in this namespace with username and password,
-	// and optionally previous-password, which is accepted too. A change to the
-	// Secret restarts nothing, and open connections stay logged in.
+	// and optionally previous-password, which is accepted too. Without it, the
+	// operator makes a login, and puts it in the binding.
 	// +kubebuilder:validation:MinLength=1
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=701,displayName="Login Secret",xDescriptors="urn:alm:descriptor:io.kubernetes:Secret"
-	// +required
-	SecretName ObjectName `json:"secretName"`
+	// +optional
+	SecretName ObjectName `json:"secretName,omitempty"`
 
 	// UsernameKey is the user name's key in the Secret, if it is not username.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=704,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:text","urn:alm:descriptor:com.tectonic.ui:advanced"}
@@ -83,7 +86,7 @@ type Auth struct {
 	// +optional
 	PasswordKey SecretKey `json:"passwordKey,omitempty"`
 
-	// Username is the user name, for a Secret that holds only the password.
+	// Username is the user name, for a made login or a Secret that holds only the password.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[!-~]*$')",message="a user name holds no spaces, and only ASCII"
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=703,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:text","urn:alm:descriptor:com.tectonic.ui:advanced"}

@@ -249,12 +249,12 @@ type MemcachedSpec struct {
 	// +optional
 	Autoscaling *Autoscaling `json:"autoscaling,omitempty"`
 
-	// TLS encrypts clients' connections, on containerPort.
+	// TLS encrypts clients' connections, on containerPort. {} is enough.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=600,displayName="TLS"
 	// +optional
 	TLS *TLS `json:"tls,omitempty"`
 
-	// Auth makes clients log in with a user name and password.
+	// Auth makes clients log in with a user name and password. {} is enough.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=700,displayName="Authentication"
 	// +optional
 	Auth *Auth `json:"auth,omitempty"`

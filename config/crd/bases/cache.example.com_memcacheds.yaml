@@ -541,6 +541,7 @@ spec:
                 type: object
               auth:
                 description: Auth makes clients log in with a user name and password.
+                  {} is enough.
                 properties:
                   allowAnonymous:
                     description: AllowAnonymous also admits clients that do not log
@@ -555,15 +556,15 @@ spec:
                   secretName:
                     description: |-
                       SecretName names a Secret in this namespace with username and password,
-                      and optionally previous-password, which is accepted too. A change to the
-                      Secret restarts nothing, and open connections stay logged in.
+                      and optionally previous-password, which is accepted too. Without it, the
+                      operator makes a login, and puts it in the binding.
                     maxLength: 253
                     minLength: 1
                     pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
                   username:
-                    description: Username is the user name, for a Secret that holds
-                      only the password.
+                    description: Username is the user name, for a made login or a
+                      Secret that holds only the password.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
@@ -575,13 +576,14 @@ spec:
                     maxLength: 253
                     pattern: ^[.]?[-_A-Za-z0-9][-._A-Za-z0-9]*$
                     type: string
-                required:
-                - secretName
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .usernameKey
                   message: 'has no use beside username: remove one of the two'
                   rule: '!has(self.username) || !has(self.usernameKey)'
+                - fieldPath: .secretName
+                  message: is needed with usernameKey or passwordKey
+                  rule: has(self.secretName) || !has(self.usernameKey) && !has(self.passwordKey)
               autoscaling:
                 description: |-
                   Autoscaling lets the cache size itself between size and memory, as the floor, and a
@@ -6212,6 +6214,7 @@ spec:
                 type: integer
               tls:
                 description: TLS encrypts clients' connections, on containerPort.
+                  {} is enough.
                 properties:
                   allowPlaintext:
                     description: |-
@@ -6245,15 +6248,17 @@ spec:
                     type: string
                   secretName:
                     description: |-
-                      SecretName names a Secret in this namespace with tls.crt and tls.key,
-                      such as cert-manager writes.
+                      SecretName names a Secret in this namespace with tls.crt and tls.key. Without
+                      it, the operator makes and renews a CA and a certificate.
                     maxLength: 253
                     minLength: 1
                     pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
-                required:
-                - secretName
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .secretName
+                  message: is needed with certificateKey or privateKeyKey
+                  rule: has(self.secretName) || !has(self.certificateKey) && !has(self.privateKeyKey)
               tolerations:
                 description: |-
                   Tolerations of the pods. Unless they say otherwise, a pod is replaced 30 s

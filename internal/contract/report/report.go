@@ -36,6 +36,8 @@ type Status struct {
 	Lingering bool `json:"lingering,omitempty"`
 	// Refusing says, for a user, why writes through this pod fail. It is empty if they do not.
 	Refusing string `json:"refusing,omitempty"`
+	// Login is the credentials.Fingerprint of the password that the pod has loaded, if the operator made it.
+	Login string `json:"login,omitempty"`
 	// Slots is nil unless the cache has routers and this relay has its member's authority.
 	Slots *Slots `json:"slots,omitempty"`
 	// Seeker is nil unless the cache has routers and this relay has no ID. A relay of release 0.2.0 has neither this nor a Membership.

@@ -39,6 +39,7 @@ type reconciler struct {
 	pods       *probe.Monitor
 	sendRecord probe.RecordSender
 	keys       handoverKeys
+	maker      secrets.Maker
 	holders    *holders
 	backoffs   backoffs
 	// vanishedFor is how long a pod may run on after it was deleted by force.
@@ -60,8 +61,11 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err != nil {
 		return requeue(state, time.Time{}, errors.Join(err, r.reportUnobserved(ctx, state, err)))
 	}
-	certificate, secretsErr := secrets.Check(ctx, r.Live, cache)
-	state.Certificate, state.Hold = certificate, secretsErr != nil
+	binding, err := observeBinding(ctx, objects, cache)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	state, secretsErr := r.keepSecrets(ctx, objects, state, binding)
 
 	plan := rollout.Decide(state)
 	state, writeErr := r.write(ctx, objects, state, plan)
@@ -83,6 +87,7 @@ func (r *reconciler) fetch(ctx context.Context, name client.ObjectKey) (*cachev1
 		// Drop what is kept in memory for it.
 		r.pods.Read(ctx, name, nil, false)
 		r.keys.forget(name)
+		r.maker.Forget(name)
 		r.backoffs.forget(name)
 		return nil, client.IgnoreNotFound(err)
 	}

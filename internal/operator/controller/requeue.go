@@ -17,6 +17,7 @@ const (
 	obstacleRetry = 10 * time.Second
 	secretRecheck = time.Minute
 	policyRecheck = time.Minute
+	passwordRetry = 5 * time.Second
 	deliveryRetry = 2 * time.Second
 )
 
@@ -34,6 +35,7 @@ func requeue(state rollout.State, wake time.Time, err error) (result ctrl.Result
 	within(staleRetry, stale)
 	within(obstacleRetry, err != nil)
 	within(secretRecheck, state.Cache.Spec.TLS != nil || state.Cache.Spec.Auth != nil)
+	within(passwordRetry, state.PasswordPending)
 	within(policyRecheck, state.Access.MembersLeftTo != "" || state.Access.RoutersLeftTo != "")
 	within(deliveryRetry, state.Routing.Undelivered != "")
 	within(max(time.Until(wake), time.Millisecond), !wake.IsZero())

@@ -50,7 +50,7 @@ func (r *reconciler) observeSharding(ctx context.Context, objects *owned.Set, ca
 func (r *reconciler) writeBinding(ctx context.Context, objects *owned.Set, state *rollout.State) error {
 	cache := state.Cache
 	if cache.Spec.Routed() {
-		return objects.Apply(ctx, resource.Binding(cache, state.Endpoints()))
+		return objects.Apply(ctx, state.Connection.AddTo(resource.Binding(cache, state.Endpoints())))
 	}
 	next, isNew := *state, len(state.Sharding.Members)+len(state.Sharding.Leaving) == 0
 	next.Sharding.Roster = state.NextRoster()
@@ -64,7 +64,7 @@ func (r *reconciler) writeBinding(ctx context.Context, objects *owned.Set, state
 			return fault.ErrStale
 		}
 	}
-	binding := resource.Binding(cache, next.Endpoints())
+	binding := state.Connection.AddTo(resource.Binding(cache, next.Endpoints()))
 	next.Sharding.StoreIn(binding)
 	err := objects.Apply(ctx, binding)
 	// A new cache starts even if it cannot have its Secret, since the roster that is then assumed is this one.

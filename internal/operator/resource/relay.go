@@ -58,7 +58,7 @@ func relayContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *core
 		c.Args = append(c.Args, routedArgs(cache)...)
 		addSource(spec.MoveIn, pod, &c)
 	} else {
-		addFrontend(spec, pod, &c)
+		addFrontend(cache, pod, &c)
 	}
 	if spec.Warm() {
 		addHandover(cache, pod, &c)
@@ -67,10 +67,11 @@ func relayContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *core
 }
 
 // addFrontend has the container that clients reach end their TLS and their login.
-func addFrontend(spec *cachev1alpha1.MemcachedSpec, pod *corev1.PodSpec, c *corev1.Container) {
+func addFrontend(cache *cachev1alpha1.Memcached, pod *corev1.PodSpec, c *corev1.Container) {
+	spec := &cache.Spec
 	if tls := spec.TLS; tls != nil {
 		keys := TLSKeysOf(tls)
-		mount(pod, "tls", tlsDir, secretVolume(string(tls.SecretName),
+		mount(pod, "tls", tlsDir, secretVolume(cache.TLSSecretName(),
 			corev1.KeyToPath{Key: keys.Certificate, Path: corev1.TLSCertKey}, corev1.KeyToPath{Key: keys.PrivateKey, Path: corev1.TLSPrivateKeyKey}), c)
 		c.Args = append(c.Args, "--tls-dir="+tlsDir)
 		if tls.ClientCASecretName != "" {
@@ -83,7 +84,7 @@ func addFrontend(spec *cachev1alpha1.MemcachedSpec, pod *corev1.PodSpec, c *core
 		}
 	}
 	if spec.Auth != nil {
-		mount(pod, "auth", authDir, secretVolume(string(spec.Auth.SecretName)), c)
+		mount(pod, "auth", authDir, secretVolume(cache.AuthSecretName()), c)
 		c.Args = append(c.Args, authArgs(spec.Auth)...)
 	}
 }

@@ -83,7 +83,7 @@ func routerContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *cor
 	}
 	c.Resources = resources(spec.Router.Resources, "100m", routerMemory, routerBurst(spec))
 	mount(pod, "handover", handoverKeyDir, secretVolume(HandoverKeyName(cache)), &c)
-	addFrontend(spec, pod, &c)
+	addFrontend(cache, pod, &c)
 	return c
 }
 

@@ -15,8 +15,7 @@ const (
 	handoverKeyBytes = 32
 )
 
-// Binding carries the server list in the layout of servicebinding.io. It holds
-// no password: that stays in the user's own Secret.
+// Binding carries the server list in the layout of servicebinding.io. A Connection adds the rest.
 func Binding(cache *cachev1alpha1.Memcached, endpoints []string) *corev1.Secret {
 	var host string
 	if len(endpoints) > 0 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/revision"
 )
 
@@ -28,7 +29,11 @@ type State struct {
 	Hold bool
 	// Certificate is the one in the cache's TLS Secret, if that is usable.
 	Certificate *x509.Certificate
-	Now         time.Time
+	// Connection is what the binding should tell clients.
+	Connection resource.Connection
+	// PasswordPending says that it still has the previous password, since some pod lacks the new one.
+	PasswordPending bool
+	Now             time.Time
 }
 
 // Published gives the ordinals of the members that have an address, and that applications are told of if they shard.

@@ -1,4 +1,4 @@
-// Package secrets checks the users' Secrets that a cache's pods mount.
+// Package secrets checks the users' Secrets that a cache's pods mount, and makes those that the users leave to the operator.
 package secrets
 
 import (
@@ -20,10 +20,17 @@ import (
 	"example.com/memcached-operator/internal/operator/resource"
 )
 
+// Served is a cache's certificate, which is nil unless it has a usable one.
+type Served struct {
+	Certificate *x509.Certificate
+	// CA has the certificates, in PEM, that clients should trust. A user's Secret may have none.
+	CA []byte
+}
+
 // Check reads each Secret through live, so that no informer has to hold the
 // namespace's other Secrets. It stalls on one that a new pod could not start
-// with, and tells nothing of that Secret's content. It returns the cache's certificate, if it has a usable one.
-func Check(ctx context.Context, live client.Reader, cache *cachev1alpha1.Memcached) (certificate *x509.Certificate, err error) {
+// with, and tells nothing of that Secret's content. It returns the user's certificate.
+func Check(ctx context.Context, live client.Reader, cache *cachev1alpha1.Memcached) (served Served, err error) {
 	check := func(name cachev1alpha1.ObjectName, field string, validate func(map[string][]byte) error) error {
 		if name == "" {
 			return nil
@@ -49,7 +56,8 @@ func Check(ctx context.Context, live client.Reader, cache *cachev1alpha1.Memcach
 		keys := resource.TLSKeysOf(t)
 		errs = append(errs,
 			check(t.SecretName, "spec.tls.secretName", func(data map[string][]byte) (err error) {
-				certificate, err = keyPair(data, keys.Certificate, keys.PrivateKey)
+				served.Certificate, err = keyPair(data, keys.Certificate, keys.PrivateKey)
+				served.CA = publishedCA(t, data)
 				return err
 			}),
 			check(t.ClientCASecretName, "spec.tls.clientCASecretName", func(data map[string][]byte) error { return authority(data, keys.ClientCA) }))
@@ -64,7 +72,20 @@ func Check(ctx context.Context, live client.Reader, cache *cachev1alpha1.Memcach
 			check(in.CASecretName, "spec.moveIn.caSecretName", func(data map[string][]byte) error { return authority(data, "ca.crt") }),
 			check(in.AuthSecretName, "spec.moveIn.authSecretName", func(data map[string][]byte) error { return login(data, credentials.Source{}) }))
 	}
-	return certificate, errors.Join(errs...)
+	return served, errors.Join(errs...)
+}
+
+// publishedCA copies only certificates, whatever else the key holds. It is empty where ca.crt is
+// the clients' CA and has not signed the cache's certificate, since clients could not verify the cache with it.
+func publishedCA(t *cachev1alpha1.TLS, data map[string][]byte) []byte {
+	authorities, chain := decodeCertificates(data[caCertificateKey]), decodeCertificates(data[resource.TLSKeysOf(t).Certificate])
+	signsChain := slices.ContainsFunc(authorities, func(ca *x509.Certificate) bool {
+		return slices.ContainsFunc(chain, func(c *x509.Certificate) bool { return c.Equal(ca) || signs(ca, c) })
+	})
+	if t.ClientCASecretName == t.SecretName && !signsChain {
+		return nil
+	}
+	return encodeCertificates(authorities...)
 }
 
 func keyPair(data map[string][]byte, certificateKey, privateKey string) (*x509.Certificate, error) {

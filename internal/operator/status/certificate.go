@@ -14,7 +14,7 @@ import (
 // certificate says whether clients can verify the cache's certificate, and will for a while yet.
 func certificate(s rollout.State) (valid bool, f finding) {
 	c := s.Certificate
-	subject := "the certificate in Secret " + string(s.Cache.Spec.TLS.SecretName)
+	subject := "the certificate in Secret " + s.Cache.TLSSecretName()
 	date := func(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 	unnamed, what := firstUnnamed(s)
 	// Issuers renew with a third of the lifetime left, so a tenth means that a renewal has failed.

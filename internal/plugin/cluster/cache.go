@@ -145,8 +145,8 @@ func (c *Cache) readLogin(ctx context.Context) (*login, error) {
 		return nil, errors.New("the pod asks for a login that the cache no longer has: wait for the rollout to end")
 	}
 	var secret corev1.Secret
-	if err := c.cluster.client.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: string(auth.SecretName)}, &secret); err != nil {
-		return nil, fmt.Errorf("reading the cache's login: %w", explain(err, "get", "secrets/"+string(auth.SecretName), c.Namespace))
+	if err := c.cluster.client.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: c.AuthSecretName()}, &secret); err != nil {
+		return nil, fmt.Errorf("reading the cache's login: %w", explain(err, "get", "secrets/"+c.AuthSecretName(), c.Namespace))
 	}
 	source := credentials.Source{UsernameKey: string(auth.UsernameKey), PasswordKey: string(auth.PasswordKey), Username: auth.Username}
 	username, password, err := source.Login(secret.Data)
