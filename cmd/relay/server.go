@@ -26,6 +26,10 @@ func declareServerFlags(flags *flag.FlagSet, threads int) *serverFlags {
 	flags.StringVar(&f.status, "status-listen", ":9151", "address for /readyz, /status and /metrics")
 	flags.IntVar(&f.frontend.MaxConnections, "max-connections", 1024, "the most client connections")
 	flags.StringVar(&f.frontend.TLSDir, "tls-dir", "", "directory with tls.crt and tls.key; turns TLS on")
+	flags.Func("tls-host", "a name by which clients know this pod, which a renewed certificate must keep; may be repeated", func(host string) error {
+		f.frontend.Hosts = append(f.frontend.Hosts, host)
+		return nil
+	})
 	flags.StringVar(&f.frontend.ClientCAFile, "tls-client-ca", "", "file with the authorities that must have signed clients' certificates")
 	flags.BoolVar(&f.frontend.AllowPlaintext, "tls-allow-plaintext", false, "also admit clients without TLS, on the same port")
 	flags.StringVar(&f.frontend.AuthDir, "auth-dir", "", "directory with username, password and perhaps previous-password; turns login on")

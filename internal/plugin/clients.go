@@ -17,8 +17,10 @@ import (
 // Clients are those of one cache.
 type Clients struct {
 	// Clients are in the order of their connections, the most first.
-	Clients  []Client  `json:"clients"`
-	Failures []Failure `json:"failures,omitempty"`
+	Clients []Client `json:"clients"`
+	// Outdated may include clients that have closed their connections.
+	Outdated []OutdatedClient `json:"outdated,omitempty"`
+	Failures []Failure        `json:"failures,omitempty"`
 }
 
 // A Client is one address, with its connections to all of the cache's pods.
@@ -30,7 +32,7 @@ type Client struct {
 
 func (s *session) clientsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "clients NAME", Short: "Show who is connected, by pod and workload", Args: oneName,
+		Use: "clients NAME", Short: "Show who is connected, and who still uses an old password or no TLS", Args: oneName,
 		RunE: func(command *cobra.Command, args []string) error { return s.clients(command.Context(), args[0]) },
 	}
 }
@@ -41,9 +43,12 @@ func (s *session) clients(ctx context.Context, name string) error {
 		return err
 	}
 	pods := cache.ClientFacing()
-	seen := make([]stats.Clients, len(pods))
+	seen, outdatedByPod := make([]stats.Clients, len(pods)), make([][]stats.Outdated, len(pods))
 	errs := askEach(ctx, len(pods), answerTimeout, func(ctx context.Context, i int) (err error) {
 		seen[i], err = pods[i].Clients(ctx)
+		if err == nil {
+			outdatedByPod[i], err = pods[i].Outdated(ctx)
+		}
 		return err
 	})
 	failures, failed := failuresOf("ask pod", errs, func(i int) string { return pods[i].Name })
@@ -56,8 +61,9 @@ func (s *session) clients(ctx context.Context, name string) error {
 			all[address] += connections
 		}
 	}
-	origins := s.origins(ctx, cache, slices.Collect(maps.Keys(all)))
-	found := Clients{Clients: []Client{}, Failures: failures}
+	outdated := slices.Concat(outdatedByPod...)
+	origins := s.origins(ctx, cache, slices.AppendSeq(addressesOf(outdated), maps.Keys(all)))
+	found := Clients{Clients: []Client{}, Outdated: outdatedClients(outdated, origins), Failures: failures}
 	for address, connections := range all {
 		found.Clients = append(found.Clients, Client{address, connections, origins[address]})
 	}
@@ -66,6 +72,11 @@ func (s *session) clients(ctx context.Context, name string) error {
 }
 
 func (c Clients) writeText(p *page) {
+	c.writeConnected(p)
+	writeOutdated(p, c.Outdated)
+}
+
+func (c Clients) writeConnected(p *page) {
 	if len(c.Clients) == 0 {
 		p.line("No client is connected.")
 		return

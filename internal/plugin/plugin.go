@@ -89,7 +89,7 @@ func (s *session) command() *cobra.Command {
 	))
 	for _, command := range []*cobra.Command{
 		s.statusCommand(), s.clientsCommand(), s.topCommand(), s.slowCommand(), s.hotkeysCommand(),
-		s.keysCommand(), s.getCommand(), s.deleteCommand(), s.flushCommand(), s.restartCommand(),
+		s.keysCommand(), s.getCommand(), s.deleteCommand(), s.flushCommand(), s.restartCommand(), s.rotateCommand(),
 	} {
 		command.ValidArgsFunction = s.completeName
 		command.PreRunE = func(*cobra.Command, []string) error { return s.connect() }

@@ -69,7 +69,8 @@ func Run(ctx context.Context, config Config) error {
 	open, shut := context.WithCancel(context.WithoutCancel(ctx))
 	defer shut()
 	mux := statusMux(front, m)
-	if err := inspect.Start(open, mux, inspect.Config{Clients: config.Clients.Addr(), Private: config.Inspect, Dial: config.Backend.Dial, Admits: front.Admits}); err != nil {
+	inspection := inspect.Config{Clients: config.Clients.Addr(), Private: config.Inspect, Dial: config.Backend.Dial, Admits: front.Admits, Outdated: front.Outdated}
+	if err := inspect.Start(open, mux, inspection); err != nil {
 		return err
 	}
 	if member, isRouted := m.(*routed.Member); isRouted {

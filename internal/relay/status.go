@@ -41,7 +41,9 @@ func statusMux(front *frontend.Frontend, m mode) *http.ServeMux {
 			w.Header().Set(report.ChallengeHeader, holder.Challenge())
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(m.Report())
+		status := m.Report()
+		status.Login = front.Login()
+		_ = json.NewEncoder(w).Encode(status)
 	})
 	mux.Handle("GET "+vitals.Path, front.Vitals(nil))
 	mux.Handle("GET /metrics", metrics.Handler(front.Collect, m.Collect, func(samples chan<- prometheus.Metric) {

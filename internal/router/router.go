@@ -100,7 +100,9 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	mux := r.statusMux()
-	inspection := inspect.Config{Clients: config.Clients.Addr(), Requests: r, Items: r.items, Admits: r.front.Admits, ClientTLS: r.front.ClientTLS()}
+	inspection := inspect.Config{
+		Clients: config.Clients.Addr(), Requests: r, Items: r.items, Admits: r.front.Admits, ClientTLS: r.front.ClientTLS(), Outdated: r.front.Outdated,
+	}
 	if err := inspect.Start(alive, mux, inspection); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (r *router) statusMux() *http.ServeMux {
 	})
 	mux.HandleFunc("GET /status", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(report.Status{Outcome: report.First, Refusing: r.refusing()})
+		_ = json.NewEncoder(w).Encode(report.Status{Outcome: report.First, Refusing: r.refusing(), Login: r.front.Login()})
 	})
 	mux.Handle("GET "+vitals.Path, r.front.Vitals(r.addRequests))
 	mux.Handle("GET /metrics", metrics.Handler(r.front.Collect, r.collect))

@@ -11,7 +11,6 @@ import (
 	"example.com/memcached-operator/test/harness"
 )
 
-// The commands are those of docs/security.md.
 func TestRestartEndsTheConnectionsOfALeakedPasswordAtTheRouters(t *testing.T) {
 	e := harness.New(t)
 	e.Create(loginSecret(e, "leaked"))

@@ -19,8 +19,19 @@ const maxLength = 512
 
 // Credentials are digests, so that a comparison does not reveal a length.
 type Credentials struct {
-	username, password, previous [sha256.Size]byte
+	username, password, previous Digest
+	// Fingerprint is empty unless the operator made the login.
+	Fingerprint string
 }
+
+// A Digest stands for a user name or a password.
+type Digest [sha256.Size]byte
+
+// DigestOf gives the Digest of what a client has sent.
+func DigestOf(value []byte) Digest { return sha256.Sum256(value) }
+
+// IsCurrent says whether a password that has been accepted is the newest.
+func (c Credentials) IsCurrent(password Digest) bool { return password == c.password }
 
 // PreviousPasswordKey is an optional key of the Secret, whose value is accepted too.
 const PreviousPasswordKey = "previous-password"
@@ -32,8 +43,8 @@ type Source struct {
 	Username string
 }
 
-func (s Source) usernameKey() string { return cmp.Or(s.UsernameKey, "username") }
-func (s Source) passwordKey() string { return cmp.Or(s.PasswordKey, "password") }
+func (s Source) usernameKey() string { return cmp.Or(s.UsernameKey, UsernameKey) }
+func (s Source) passwordKey() string { return cmp.Or(s.PasswordKey, PasswordKey) }
 
 // Keys are those that Parse reads.
 func (s Source) Keys() []string {
@@ -60,7 +71,7 @@ func (s Source) Parse(data map[string][]byte) (Credentials, error) {
 	if err == nil && bytes.ContainsRune(username, ' ') {
 		err = fmt.Errorf("%s contains a space, which text clients cannot send", s.usernameKey())
 	}
-	return Credentials{sha256.Sum256(username), sha256.Sum256(password), sha256.Sum256(previous)}, err
+	return Credentials{DigestOf(username), DigestOf(password), DigestOf(previous), Fingerprint(data)}, err
 }
 
 // Text is the content of a Secret's key without the byte order mark that an editor on
@@ -93,7 +104,7 @@ func check(name string, value []byte) error {
 
 // Match reports whether a client's login is right.
 func (c Credentials) Match(username, password []byte) bool {
-	u, p := sha256.Sum256(username), sha256.Sum256(password)
+	u, p := DigestOf(username), DigestOf(password)
 	return subtle.ConstantTimeCompare(u[:], c.username[:])&
 		(subtle.ConstantTimeCompare(p[:], c.password[:])|subtle.ConstantTimeCompare(p[:], c.previous[:])) == 1
 }

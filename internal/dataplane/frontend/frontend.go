@@ -26,6 +26,8 @@ type Config struct {
 	MaxConnections int
 	// TLSDir holds tls.crt and tls.key. Empty turns TLS off.
 	TLSDir string
+	// Hosts are what clients call this pod, with the binding's first. A certificate that has one is not replaced by one that lacks it.
+	Hosts []string
 	// ClientCAFile, if set, must have signed each TLS client's certificate.
 	ClientCAFile string
 	// AllowPlaintext lets clients without TLS in on the same port.
@@ -56,7 +58,8 @@ type Frontend struct {
 	version     func() (string, error)
 	started     time.Time
 
-	open, anonymous                                 atomic.Int64
+	register                                        register
+	open, anonymous, plaintext, oldPasswords        atomic.Int64
 	overLimit, badHandshakes, wrongLogins, noLogins trace
 	flushes                                         trace
 }
@@ -68,7 +71,7 @@ func New(config Config, version func() (string, error), log *slog.Logger) (*Fron
 	f := &Frontend{config: config, version: version, log: log, started: time.Now()}
 	var err error
 	if config.TLSDir != "" {
-		f.tls, err = followTLS(config.TLSDir, config.ClientCAFile, log)
+		f.tls, err = followTLS(config.TLSDir, config.ClientCAFile, config.Hosts, log)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("TLS Secret in %s: %w", config.TLSDir, err)
@@ -93,16 +96,31 @@ func (f *Frontend) Serve(ctx context.Context, listener net.Listener, elsewhere f
 			_ = conn.Close()
 			return
 		}
-		client, early, err := f.admit(conn)
+		how := admission{address: addressOf(conn)}
+		client, early, err := f.admit(conn, &how)
 		if err == nil {
-			handle(client, early)
+			f.serve(client, early, how, handle)
 		}
 		_ = client.Close()
 	})
 }
 
-// admit always returns the connection to close.
-func (f *Frontend) admit(conn net.Conn) (client net.Conn, early []byte, err error) {
+func (f *Frontend) serve(client net.Conn, early []byte, how admission, handle Handler) {
+	if f.canBeOutdated() {
+		if how.plaintext {
+			f.plaintext.Add(1)
+		}
+		if f.isOld(how.password) {
+			f.oldPasswords.Add(1)
+		}
+		f.register.enter(how)
+		defer f.register.leave(how)
+	}
+	handle(client, early)
+}
+
+// admit fills in how. It always returns the connection to close.
+func (f *Frontend) admit(conn net.Conn, how *admission) (client net.Conn, early []byte, err error) {
 	client = conn
 	if f.tls != nil && f.config.AllowPlaintext && (f.credentials == nil || f.config.AllowAnonymous) {
 		// A plain client may connect long before its first request.
@@ -111,13 +129,14 @@ func (f *Frontend) admit(conn net.Conn) (client net.Conn, early []byte, err erro
 	_ = conn.SetDeadline(time.Now().Add(f.config.Timeout))
 	if err == nil && f.tls != nil {
 		client, early, err = f.secure(conn, early)
+		how.plaintext = client == conn
 	}
 	if err == nil && f.credentials != nil {
 		if f.config.AllowAnonymous {
 			// A client that need not log in may connect long before its first request.
 			_ = conn.SetDeadline(time.Time{})
 		}
-		early, err = f.login(client, early)
+		early, err = f.login(client, early, how)
 	}
 	if err != nil {
 		return client, nil, err

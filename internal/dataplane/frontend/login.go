@@ -15,10 +15,10 @@ import (
 )
 
 func followCredentials(config Config, log *slog.Logger) (*secret.Value[credentials.Credentials], error) {
-	keys := config.Login.Keys()
+	keys := append(config.Login.Keys(), credentials.FingerprintKey)
 	files := make([]secret.File, len(keys))
 	for i, key := range keys {
-		files[i] = secret.File{Path: filepath.Join(config.AuthDir, key), Optional: key == credentials.PreviousPasswordKey}
+		files[i] = secret.File{Path: filepath.Join(config.AuthDir, key), Optional: key == credentials.PreviousPasswordKey || key == credentials.FingerprintKey}
 	}
 	return secret.Follow(log, func(contents [][]byte) (credentials.Credentials, error) {
 		data := map[string][]byte{}
@@ -31,7 +31,7 @@ func followCredentials(config Config, log *slog.Logger) (*secret.Value[credentia
 
 // login answers as memcached does, with -Y for text clients and -S for binary
 // ones, until the client has logged in. It returns what was read beyond that.
-func (f *Frontend) login(client net.Conn, early []byte) ([]byte, error) {
+func (f *Frontend) login(client net.Conn, early []byte, how *admission) ([]byte, error) {
 	in := bufio.NewReaderSize(rewound(client, early), wire.MaxLine)
 	first, err := in.Peek(1)
 	if err != nil {
@@ -43,7 +43,7 @@ func (f *Frontend) login(client net.Conn, early []byte) ([]byte, error) {
 		attempt, isLogin = f.binaryAttempt, isBinaryLogin
 	}
 	for !f.config.AllowAnonymous || isLogin(in) {
-		reply, loggedIn, err := attempt(in, addressOf(client))
+		reply, loggedIn, err := attempt(in, how)
 		if len(reply) > 0 {
 			if _, err := client.Write(reply); err != nil {
 				return nil, err
@@ -58,6 +58,7 @@ func (f *Frontend) login(client net.Conn, early []byte) ([]byte, error) {
 		return nil, errNotAdmitted
 	}
 	f.anonymous.Add(1)
+	how.anonymous = true
 	return buffered(in), nil
 }
 
@@ -67,18 +68,18 @@ func buffered(in *bufio.Reader) []byte {
 }
 
 // textAttempt expects a set of any key whose value is "username password".
-func (f *Frontend) textAttempt(in *bufio.Reader, client netip.Addr) (reply []byte, loggedIn bool, err error) {
+func (f *Frontend) textAttempt(in *bufio.Reader, client *admission) (reply []byte, loggedIn bool, err error) {
 	line, err := in.ReadSlice('\n')
 	if err != nil {
 		return nil, false, err
 	}
 	size, isSet := setSize(line)
 	if !isSet {
-		f.refuseNoLogin(client)
+		f.refuseNoLogin(client.address)
 		return clientError("unauthenticated"), false, nil
 	}
 	if size > wire.MaxLine {
-		f.refuseNoLogin(client)
+		f.refuseNoLogin(client.address)
 		return clientError("auth token too long"), false, errNotAdmitted
 	}
 	value := make([]byte, size+2)
@@ -91,7 +92,7 @@ func (f *Frontend) textAttempt(in *bufio.Reader, client netip.Addr) (reply []byt
 	case !terminated:
 		return clientError("bad command line termination"), false, nil
 	case !paired:
-		f.refuseNoLogin(client)
+		f.refuseNoLogin(client.address)
 		return clientError("bad authentication token format"), false, nil
 	case !f.accepts(username, password, client):
 		return clientError("authentication failure"), false, nil
@@ -111,7 +112,7 @@ func setSize(line []byte) (size uint64, isSet bool) {
 func clientError(why string) []byte { return []byte("CLIENT_ERROR " + why + "\r\n") }
 
 // binaryAttempt expects SASL PLAIN.
-func (f *Frontend) binaryAttempt(in *bufio.Reader, client netip.Addr) (reply []byte, loggedIn bool, err error) {
+func (f *Frontend) binaryAttempt(in *bufio.Reader, client *admission) (reply []byte, loggedIn bool, err error) {
 	header := make(wire.Header, wire.HeaderSize)
 	if _, err := io.ReadFull(in, header); err != nil {
 		return nil, false, err
@@ -146,7 +147,7 @@ func (f *Frontend) binaryAttempt(in *bufio.Reader, client netip.Addr) (reply []b
 	case wire.OpSASLStep:
 		return failure, false, nil
 	default:
-		f.refuseNoLogin(client)
+		f.refuseNoLogin(client.address)
 		return failure, false, errNotAdmitted
 	}
 }
@@ -154,16 +155,18 @@ func (f *Frontend) binaryAttempt(in *bufio.Reader, client netip.Addr) (reply []b
 // Admits reports whether a client with this login, which may be empty, would be let in.
 // It is for the port that only a port-forward reaches.
 func (f *Frontend) Admits(username, password []byte) bool {
-	return f.credentials == nil || f.config.AllowAnonymous || f.accepts(username, password, netip.AddrFrom4([4]byte{127, 0, 0, 1}))
+	return f.credentials == nil || f.config.AllowAnonymous || f.accepts(username, password, &admission{address: netip.AddrFrom4([4]byte{127, 0, 0, 1})})
 }
 
-func (f *Frontend) accepts(username, password []byte, client netip.Addr) bool {
+// accepts notes a right password in client.
+func (f *Frontend) accepts(username, password []byte, client *admission) bool {
 	expected, _ := f.credentials.Get()
 	if expected.Match(username, password) {
+		client.password = credentials.DigestOf(password)
 		return true
 	}
 	// The user name is left out, since what looks like a login may be the value of an ordinary set.
-	f.wrongLogins.add(f.log, "refused a wrong login", client)
+	f.wrongLogins.add(f.log, "refused a wrong login", client.address)
 	return false
 }
 

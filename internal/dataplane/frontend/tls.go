@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"path/filepath"
+	"time"
 
 	"example.com/memcached-operator/internal/contract/credentials"
 	"example.com/memcached-operator/internal/dataplane/secret"
@@ -21,12 +22,12 @@ const handshakeRecord = 0x16
 // crypto/tls would keep 256 KiB for each client, which is more than the memory limit allows for.
 const maxHandshake = 32 << 10
 
-func followTLS(dir, clientCAFile string, log *slog.Logger) (*secret.Value[*tls.Config], error) {
+func followTLS(dir, clientCAFile string, hosts []string, log *slog.Logger) (*secret.Value[*tls.Config], error) {
 	files := []secret.File{{Path: filepath.Join(dir, "tls.crt")}, {Path: filepath.Join(dir, "tls.key")}}
 	if clientCAFile != "" {
 		files = append(files, secret.File{Path: clientCAFile})
 	}
-	return secret.Follow(log, func(contents [][]byte) (*tls.Config, error) {
+	value, err := secret.Follow(log, func(contents [][]byte) (*tls.Config, error) {
 		pair, err := tls.X509KeyPair(credentials.Text(contents[0]), credentials.Text(contents[1]))
 		if err != nil {
 			return nil, fmt.Errorf("tls.crt and tls.key: %w", err)
@@ -40,6 +41,13 @@ func followTLS(dir, clientCAFile string, log *slog.Logger) (*secret.Value[*tls.C
 		}
 		return config, nil
 	}, files...)
+	if err != nil {
+		return nil, err
+	}
+	value.Vet = func(current, next *tls.Config) (*tls.Config, error) {
+		return keepBetterFit(current, next, hosts, time.Now())
+	}
+	return value, nil
 }
 
 // secure does the TLS handshake, or lets a plain client by if that is allowed.

@@ -41,6 +41,8 @@ type Config struct {
 	Items func(ctx context.Context, request stats.ItemsRequest, report func(stats.Progress)) error
 	// ClientTLS, if not nil, checks the certificate that Items then needs.
 	ClientTLS *tls.Config
+	// Outdated, if not nil, lists the clients that are behind a change of the login or of TLS.
+	Outdated func() []stats.Outdated
 	// Admits, if not nil, checks the login that the private port then asks for.
 	Admits func(username, password []byte) bool
 }
@@ -70,6 +72,9 @@ func Start(ctx context.Context, public *http.ServeMux, config Config) (err error
 	i, private := &inspector{Config: config}, http.NewServeMux()
 	public.Handle("GET "+stats.PrivatePortPath, portOf(listener))
 	private.Handle("GET "+stats.ClientsPath, answer(func(*http.Request) (stats.Clients, error) { return clientsOf(config.Clients) }))
+	if config.Outdated != nil {
+		private.Handle("GET "+stats.OutdatedPath, answer(func(*http.Request) ([]stats.Outdated, error) { return config.Outdated(), nil }))
+	}
 	if config.Dial != nil {
 		public.Handle("GET "+stats.CountersPath, answer(i.readCounters))
 	}

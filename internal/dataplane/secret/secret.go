@@ -24,6 +24,10 @@ type File struct {
 
 // A Value is what some files meant when they were last valid.
 type Value[T any] struct {
+	// Vet, which must be set before the first Get if at all, gives what to use when the files have a valid next value.
+	// With an error, the files count as invalid, and it is asked again for as long as they stay so.
+	Vet func(current, next T) (T, error)
+
 	files []File
 	parse func(contents [][]byte) (T, error)
 	log   *slog.Logger
@@ -78,6 +82,13 @@ func (v *Value[T]) reload() (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if v.Vet != nil {
+		value, err = v.Vet(v.value, value)
+	}
 	v.contents, v.value = contents, value
+	if err != nil {
+		v.contents = nil
+		return false, err
+	}
 	return true, nil
 }

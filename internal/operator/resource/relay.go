@@ -74,6 +74,7 @@ func addFrontend(cache *cachev1alpha1.Memcached, pod *corev1.PodSpec, c *corev1.
 		mount(pod, "tls", tlsDir, secretVolume(cache.TLSSecretName(),
 			corev1.KeyToPath{Key: keys.Certificate, Path: corev1.TLSCertKey}, corev1.KeyToPath{Key: keys.PrivateKey, Path: corev1.TLSPrivateKeyKey}), c)
 		c.Args = append(c.Args, "--tls-dir="+tlsDir)
+		addHosts(cache, c)
 		if tls.ClientCASecretName != "" {
 			// Only the certificate: the Secret may hold the authority's key too.
 			mount(pod, "client-ca", clientCADir, secretVolume(string(tls.ClientCASecretName), corev1.KeyToPath{Key: keys.ClientCA, Path: "ca.crt"}), c)
@@ -86,6 +87,22 @@ func addFrontend(cache *cachev1alpha1.Memcached, pod *corev1.PodSpec, c *corev1.
 	if spec.Auth != nil {
 		mount(pod, "auth", authDir, secretVolume(cache.AuthSecretName()), c)
 		c.Args = append(c.Args, authArgs(spec.Auth)...)
+	}
+}
+
+// addHosts tells the container which names a renewed certificate must keep.
+func addHosts(cache *cachev1alpha1.Memcached, c *corev1.Container) {
+	hosts := []string{cache.Name}
+	if !cache.Spec.Routed() {
+		member := cache.Name + "-$(ORDINAL)"
+		hosts = []string{member, member + "." + headlessName(cache)}
+	}
+	for _, host := range hosts {
+		c.Args = append(c.Args, "--tls-host="+host+".$(POD_NAMESPACE).svc")
+	}
+	// Every other container has these for its handover.
+	if !cache.Spec.Warm() {
+		c.Env = append(c.Env, podField("POD_NAMESPACE", "metadata.namespace"), podField("ORDINAL", "metadata.labels['"+naming.MemberLabel+"']"))
 	}
 }
 

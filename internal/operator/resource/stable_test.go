@@ -17,7 +17,7 @@ func TestCachesWithoutARouterRenderTheSameObjects(t *testing.T) {
 	for fields, want := range map[string]string{
 		"": "b5586c16a6aa832b",
 		warm + ", monitoring: {enabled: true}, networkPolicy: {mesh: IstioAmbient, clients: [{podSelector: {}}], scrapers: [{podSelector: {}}]}":   "874a88edb1adb6ec",
-		"tls: {secretName: tls, clientCASecretName: ca}, auth: {secretName: login}, service: {type: NodePort, annotations: {a: b}}":                "72a7164bd6a27ff6",
+		"tls: {secretName: tls, clientCASecretName: ca}, auth: {secretName: login}, service: {type: NodePort, annotations: {a: b}}":                "495587e09551835c",
 		"extstore: {size: 1Gi}, nodeSelector: {a: b}, affinity: {podAffinity: {}}, tolerations: [{operator: Exists}], initContainers: [{name: i}]": "5e6117abc4a66f59",
 	} {
 		cache := cacheOf(t, "disruptionBudget: {enabled: true}, "+fields)

@@ -1,6 +1,10 @@
 package rollout
 
-import "slices"
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
 
 // Admitting are the pods that let clients in, or may come to with a Secret that they have mounted by now.
 // Those of a lost node are left out, since nothing more can be learned of them.
@@ -9,5 +13,7 @@ func (s State) Admitting() []Pod {
 	if !s.Cache.Spec.Routed() {
 		pods = podsOf(slices.Concat(s.Members, s.Departing))
 	}
-	return podsWhere(pods, func(p Pod) bool { return p.Spec.NodeName != "" && !p.nodeLost() && !p.Overdue(s.Now) })
+	return podsWhere(pods, func(p Pod) bool {
+		return p.condition(corev1.PodScheduled).Status != corev1.ConditionFalse && !p.nodeLost() && !p.Overdue(s.Now)
+	})
 }

@@ -144,9 +144,14 @@ func (c *Cache) readLogin(ctx context.Context) (*login, error) {
 	if auth == nil {
 		return nil, errors.New("the pod asks for a login that the cache no longer has: wait for the rollout to end")
 	}
-	var secret corev1.Secret
-	if err := c.cluster.client.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: c.AuthSecretName()}, &secret); err != nil {
-		return nil, fmt.Errorf("reading the cache's login: %w", explain(err, "get", "secrets/"+c.AuthSecretName(), c.Namespace))
+	name := c.AuthSecretName()
+	if c.Spec.MakesLogin() && c.Status.Binding != nil {
+		// During a rotation, some pods lack the password in the login's own Secret.
+		name = c.Status.Binding.Name
+	}
+	secret, err := c.secret(ctx, name)
+	if err != nil {
+		return nil, fmt.Errorf("reading the cache's login: %w", err)
 	}
 	source := credentials.Source{UsernameKey: string(auth.UsernameKey), PasswordKey: string(auth.PasswordKey), Username: auth.Username}
 	username, password, err := source.Login(secret.Data)
