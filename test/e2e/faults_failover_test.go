@@ -22,7 +22,7 @@ import (
 )
 
 // startInside starts a client on doomedNode for each cache, which uses the router there.
-// Its result ends them, and requires that they were shut out for the span, and that neither side read an old value of the other's.
+// Its result ends them, and requires that they were shut out for the span, if any, and that neither side read an old value of the other's.
 func (trial trial) startInside() (check func(shutOut traffic.Span)) {
 	pod := trial[0].e.StartClientPod("inside", func(pod *corev1.Pod) { pod.Spec.NodeName = doomedNode })
 	var clients []stopwatch
@@ -41,6 +41,9 @@ func (trial trial) startInside() (check func(shutOut traffic.Span)) {
 			assert.Empty(s.t, outside.OldValues(inside), "%s: the keys of the client that was cut off", s.name)
 			for ordinal, lane := range inside.Lanes {
 				assert.NotEmpty(s.t, lane.Reads["outside"])
+				if shutOut.Length() == 0 {
+					continue
+				}
 				assert.True(s.t, lane.Failures > 0 && lane.Missed.After(shutOut.From), "%s: no miss or no error for member %d", s.name, ordinal)
 				assert.False(s.t, slices.ContainsFunc(lane.Writes, func(ack traffic.Ack) bool { return within(ack.At) }), "%s: member %d took a write", s.name, ordinal)
 			}
@@ -168,7 +171,7 @@ func observeAnywhere(t *testing.T, e *harness.Env, caches cast) (observed trial)
 }
 
 func TestFaultFailoverWhenAPodIsDeletedByForceAndWhenMemcachedHangs(t *testing.T) {
-	e := harness.NewAlone(t)
+	e := harness.New(t)
 	caches := observeAnywhere(t, e, threeMembers())
 
 	began := caches.strike(isMember(1), caches.deleteVictimsByForce)

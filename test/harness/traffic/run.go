@@ -9,7 +9,7 @@ import (
 // The pauses between a user's requests. The light one is for tests that run several caches and time them.
 const (
 	UsualPace = 5 * time.Millisecond
-	LightPace = 40 * time.Millisecond
+	LightPace = 100 * time.Millisecond
 )
 
 // Run stores its keys, calls started, and uses the cache until ctx ends, with one user for each of the protocols.

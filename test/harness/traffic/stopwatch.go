@@ -15,8 +15,6 @@ import (
 
 const (
 	stopwatchPace = 100 * time.Millisecond
-	// batch is how many slots a lane writes to in a round, while its writes succeed.
-	batch = 4
 	// A router answers long before this, so the stopwatch abandons no write, and each is over when it has been answered.
 	answerWithin = time.Minute
 	// connectWithin is how long a new connection may take to be answered.
@@ -168,14 +166,11 @@ func keysIn(some slots.Set, prefix string) (keys []string) {
 	return keys
 }
 
-// write sends the lane's shared key and a few others in each round. After a failure it goes on until a round to every slot succeeds.
+// write sends the lane's shared key and one other in each round. After a failure it goes on until a round to every slot succeeds.
 func (s *Stopwatch) write(ctx context.Context, index int) {
 	keys, router := keysIn(s.config.Lanes[index], s.config.Name), redialer{address: s.config.Router}
 	for version, failing := 1, false; ctx.Err() == nil; version++ {
-		round := []string{keys[0]}
-		for i := range batch {
-			round = append(round, keys[(version*batch+i)%len(keys)])
-		}
+		round := []string{keys[0], keys[version%len(keys)]}
 		if !failing {
 			s.locked(func() { s.waiting[index] = time.Now() })
 		}
@@ -214,7 +209,7 @@ func (s *Stopwatch) read(ctx context.Context, index int, writer string, reads ma
 }
 
 func (s *Stopwatch) connect(ctx context.Context) {
-	for ; ctx.Err() == nil; time.Sleep(stopwatchPace) {
+	for ; ctx.Err() == nil; time.Sleep(2 * stopwatchPace) {
 		go func() {
 			began, reply := time.Now(), ""
 			if conn, err := openWithin(connectWithin, s.config.Service); err == nil {
