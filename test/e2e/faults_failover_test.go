@@ -171,7 +171,7 @@ func observeAnywhere(t *testing.T, e *harness.Env, caches cast) (observed trial)
 }
 
 func TestFaultFailoverWhenAPodIsDeletedByForceAndWhenMemcachedHangs(t *testing.T) {
-	e := harness.New(t)
+	e := harness.NewAlone(t)
 	caches := observeAnywhere(t, e, threeMembers())
 
 	began := caches.strike(isMember(1), caches.deleteVictimsByForce)
