@@ -214,14 +214,21 @@ func (s *subject) assertRecovery(fault string, began time.Time) {
 	for _, at := range timings.Unanswered {
 		unanswered = max(unanswered, at.Sub(began))
 	}
+	var readPause time.Duration
+	for ordinal, lane := range timings.Lanes {
+		if !slices.Contains(s.victims, ordinal) {
+			readPause = max(readPause, lane.SlowestRead)
+		}
+	}
 	wrong := slices.Concat(report.Wrong, timings.OldValues(timings))
-	t.Logf("RESULT %s, %s: no writes for %.1f s, others paused %.2f s, new connections failed for %.1f s, %d wrong reads, %d of %d resting keys kept",
-		fault, s.name, outage.Seconds(), pause.Seconds(), unanswered.Seconds(), len(wrong), report.Resting.Kept, report.Resting.Kept+report.Resting.Lost)
+	t.Logf("RESULT %s, %s: no writes for %.1f s, others paused %.2f s (reads %.2f s), new connections failed for %.1f s, %d wrong reads, %d of %d resting keys kept",
+		fault, s.name, outage.Seconds(), pause.Seconds(), readPause.Seconds(), unanswered.Seconds(), len(wrong), report.Resting.Kept, report.Resting.Kept+report.Resting.Lost)
 
 	assert.Empty(t, wrong, s.name)
 	assert.Less(t, outage, longestOutage, "%s: the time with no writes", s.name)
 	assert.Less(t, unanswered, longestOutage, "%s: new connections to the Service", s.name)
 	assert.Positive(t, timings.Connections)
+	assert.Less(t, readPause, longestPause, "%s: reads of the other members' keys", s.name)
 	twoCopies := len(s.record.Replicas) > 0
 	if twoCopies && 2*len(s.victims) >= len(s.pods) {
 		// It takes a majority to give a replica up, so the survivors take no writes until the drop.

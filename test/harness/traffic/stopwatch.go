@@ -54,6 +54,8 @@ type Lane struct {
 	// Writes are those of the lane's shared key, in order. Reads has, for each writer, the start of the last read of each version of its key.
 	Writes []Ack
 	Reads  map[string]map[int]time.Time
+	// SlowestRead is the longest that a read has taken.
+	SlowestRead time.Duration
 	// Missed is when the last read began that got a miss or an error.
 	Missed time.Time
 }
@@ -139,7 +141,8 @@ func (s *Stopwatch) Lap() {
 	defer s.mu.Unlock()
 	s.timings.Unanswered = nil
 	for i := range s.timings.Lanes {
-		s.timings.Lanes[i].Pause, s.timings.Lanes[i].Failures = Span{}, 0
+		lane := &s.timings.Lanes[i]
+		lane.Pause, lane.Failures, lane.SlowestRead = Span{}, 0, 0
 	}
 }
 
@@ -199,10 +202,12 @@ func (s *Stopwatch) read(ctx context.Context, index int, writer string, reads ma
 		began := time.Now()
 		version, hit := number(router.ask("get " + key))
 		s.locked(func() {
+			lane := &s.timings.Lanes[index]
+			lane.SlowestRead = max(lane.SlowestRead, time.Since(began))
 			if hit {
 				reads[version] = began
 			} else {
-				s.timings.Lanes[index].Missed = began
+				lane.Missed = began
 			}
 		})
 	}
