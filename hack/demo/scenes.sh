@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # What the demo shows. hack/demo/run provides the cluster, the operator and the client's image.
 
 first_cache() {
