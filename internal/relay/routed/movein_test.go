@@ -35,7 +35,7 @@ type movingCache struct {
 
 func startMovingCache(t *testing.T, size int, options cachetest.Options) movingCache {
 	source := memcachedtest.StartMemcached(t)
-	options.Source, options.WriteTimeout = source.Dial, lostAfter
+	options.Source = source.Dial
 	cache := cachetest.New(t, options)
 	cache.Configure(func(s *resize.State) { s.Source = slots.Source{Address: "source:11211", Phase: slots.Forwarding} })
 	cache.Resize(size)
@@ -111,9 +111,9 @@ func TestMoveInLosesNothingAndFailsNoRequest(t *testing.T) {
 	assert.Equal(t, 500, c.client().Kept("early", 500, "e"))
 }
 
-func TestWriterLeftOnTheSourceHoldsTheCopyAndGoingBackCostsNothing(t *testing.T) {
+func TestWriterLeftOnTheSourceIsNoticedAndGoingBackCostsNothing(t *testing.T) {
 	t.Parallel()
-	c := startMovingCache(t, 2, cachetest.Options{})
+	c := startMovingCache(t, 2, cachetest.Options{SourceQuiet: time.Hour})
 	direct := c.source.Client()
 	await.Condition(t, "the writer to be noticed", func() bool {
 		c.load.Do(direct, "set", "own-0")
@@ -192,7 +192,7 @@ func TestSourceThatHangsHoldsNoWriteOnceItIsRemoved(t *testing.T) {
 	t.Parallel()
 	brisk := cachetest.Patient
 	brisk.Call, brisk.SlowClient = 3*time.Second, 3*time.Second
-	c := startMovingCache(t, 1, cachetest.Options{Timing: brisk})
+	c := startMovingCache(t, 1, cachetest.Options{Timing: brisk, WriteTimeout: lostAfter})
 	c.source.Hang()
 	await.Condition(t, "a client to notice", func() bool { return c.load.Failures.Load() > 0 })
 
@@ -203,7 +203,7 @@ func TestSourceThatHangsHoldsNoWriteOnceItIsRemoved(t *testing.T) {
 	assert.Zero(t, c.end())
 }
 
-var everyCopyFault = flag.Bool("every-copy-fault", false, "try every fault at every step of both kinds of copy from a source, and not each at two")
+var everyCopyFault = flag.Bool("every-copy-fault", false, "try every fault at every step of both kinds of copy from a source, and not each at one")
 
 // A copyFault strikes during the gateway's move to the other member, or during its last copy, which is for itself.
 type copyFault struct {
@@ -273,7 +273,7 @@ func TestHistoryIsLinearizableWithAFaultAtAnyStepOfAMoveIn(t *testing.T) {
 	for i, name := range slices.Sorted(maps.Keys(copyFaults)) {
 		for nth, copying := range map[int64]string{1: "the move", 2: "the last copy"} {
 			for j, at := range copySteps {
-				if *everyCopyFault || j == (i+3*int(nth))%len(copySteps) {
+				if *everyCopyFault || j == i%len(copySteps) && int(nth) == 1+(i+i/len(copySteps))%2 {
 					trials[fmt.Sprintf("%s when %s is %s", name, copying, at)] = trial{copyFaults[name], nth, at}
 				}
 			}

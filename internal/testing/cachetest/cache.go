@@ -72,6 +72,8 @@ type Options struct {
 	Partitions bool
 	// Source connects to the memcached that the cache takes over from, whatever address the record has.
 	Source func() (net.Conn, error)
+	// SourceQuiet is for how long nobody else may write there before a copy. It is a second unless it is set.
+	SourceQuiet time.Duration
 	// Memcached, if set, starts each pod's server in place of the real one. The pods then use
 	// no socket, and run inside a synctest bubble. A router does not.
 	Memcached func(testing.TB) Memcached

@@ -153,7 +153,7 @@ func (p *Pod) config(r *process) relay.Config {
 			Probation: c.Probation, Late: cmp.Or(c.Silence, await.Timeout) / 6, Pods: resolver{p, r}.podsOf,
 			Source: source.Config{
 				Dial:    func(context.Context, string, string) (net.Conn, error) { return r.Adopt(c.Source) },
-				Timeout: c.Timing.Call, Quiet: time.Second,
+				Timeout: c.Timing.Call, Quiet: cmp.Or(c.SourceQuiet, time.Second),
 			},
 		}
 	}
