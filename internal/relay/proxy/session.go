@@ -141,6 +141,13 @@ func (s *session) route(at int) error {
 	if mayBeLong(request, s.framer.Between()) && l.pending != unknown && l.to != Nowhere {
 		return s.gather(at, request.Head)
 	}
+	s.account(at, now, l)
+	return nil
+}
+
+// account notes the request that is about to take a link, and translates its CAS tokens.
+func (s *session) account(at int, now *routing, l *link) {
+	request := &s.request
 	if request.Kind == wire.Flush && s.proxy.Flushed != nil && !s.own && !s.passedOn && l.to != Nowhere {
 		s.proxy.Flushed(s.client)
 	}
@@ -155,7 +162,6 @@ func (s *session) route(at int) error {
 		out := s.splice.Cut(at, len(request.Head))
 		*out = request.AppendForServer(*out, l.to.Offset, l.to.clientsSetTokens.Load())
 	}
-	return nil
 }
 
 // purgeBefore empties the server ahead of a flush, once it has dealt with this client's earlier requests.

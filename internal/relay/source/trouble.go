@@ -10,7 +10,7 @@ import (
 )
 
 // A Trouble says, for a user, what is wrong with a source. It is in our own words, and the same at each attempt.
-type Trouble string
+type Trouble string //nolint:errname // It is the word that the reports use.
 
 func (t Trouble) Error() string { return string(t) }
 
