@@ -21,6 +21,7 @@ func runRouter(ctx context.Context, log *slog.Logger, args []string) error {
 	server := declareServerFlags(flags, router.DefaultThreads)
 	config := router.Config{Dial: new(net.Dialer).DialContext}
 	membersHost := flags.String("members-host", "", "DNS name, ending in .svc, of every member pod; they listen on the port of --listen")
+	flags.StringVar(&config.ServiceHost, "service-host", "", "DNS name, ending in .svc, of the routers' Service, which is the answer to config get cluster")
 	var podIP netip.Addr
 	flags.TextVar(&podIP, "pod-ip", podIP, "this pod's first address; the members are called in its family")
 	flags.StringVar(&config.KeyFile, "handover-key-file", "", "file with 32 or more random bytes that the cache's pods share")

@@ -41,6 +41,9 @@ type Config struct {
 	// KeyFile and CacheID are what the router proves itself to the members with.
 	KeyFile, CacheID string
 
+	// ServiceHost is the name of the routers' Service, for clients that discover their servers. Its port is that of Clients.
+	ServiceHost string
+
 	// MaxItemSize is the members' limit, in bytes.
 	MaxItemSize int
 	// Threads is the number of event loops.
@@ -141,9 +144,10 @@ func newRouter(config Config) (*router, error) {
 }
 
 func (r *router) startLoops(ctx context.Context, running *sync.WaitGroup) (senders []members.Sender, _ error) {
+	service := newService(r.config)
 	for range r.config.Threads {
 		l, err := loop.New(loop.Config{
-			Cache: r, MaxItemSize: r.config.MaxItemSize, Loops: r.config.Threads, KeepProcessor: r.config.dedicated,
+			Cache: r, Node: service.node, MaxItemSize: r.config.MaxItemSize, Loops: r.config.Threads, KeepProcessor: r.config.dedicated,
 			ReplyTimeout: r.config.Silence + r.config.Hold, StallTimeout: r.config.Stall, Flushed: r.front.Flushed, Log: r.config.Log,
 		})
 		if err != nil {

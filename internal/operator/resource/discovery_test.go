@@ -1,16 +1,15 @@
 package resource
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 )
 
-// DNS makes an SRV name of each named port of a Service.
-func TestTheClientsSRVNameLeadsOnlyToPodsThatServeThem(t *testing.T) {
-	withRouter := cacheOf(t, routed)
+func TestRoutersTellOfTheHostThatTheBindingHas(t *testing.T) {
+	cache := cacheOf(t, "router: {enabled: true}")
+	args := strings.Join(RouterTemplate(cache, Defaults{}).Spec.Containers[0].Args, " ") + " "
 
-	assert.Equal(t, "memcache", HeadlessService(cacheOf(t, "size: 2")).Spec.Ports[0].Name)
-	assert.Equal(t, "memcache", RouterService(withRouter).Spec.Ports[0].Name)
-	assert.NotEqual(t, "memcache", HeadlessService(withRouter).Spec.Ports[0].Name)
+	assert.Contains(t, strings.ReplaceAll(args, "$(POD_NAMESPACE)", cache.Namespace), "--service-host="+RouterHost(cache)+" ")
 }

@@ -70,6 +70,7 @@ func routerContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *cor
 		"--pod-name=$(POD_NAME)",
 		"--pod-ip=$(POD_IP)",
 		"--members-host=" + RelaysName(cache) + ".$(POD_NAMESPACE).svc",
+		"--service-host=" + cache.Name + ".$(POD_NAMESPACE).svc",
 		"--handover-key-file=" + handoverKeyDir + "/" + handoverKeyField,
 		cacheIDFlag(cache),
 	}

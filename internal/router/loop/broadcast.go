@@ -45,6 +45,14 @@ func (l *Loop) askMembers(action protocol.Action, spec *protocol.ReplySpec, head
 	case protocol.Version:
 		version, err := cache.Version()
 		return spec.AppendVersion(nil, head, version), err
+	case protocol.Discover:
+		node, err := l.config.Node(l.ctx)
+		if err != nil {
+			// No member is at fault.
+			reply, _ := spec.AppendFailure(nil, head, err.Error())
+			return reply, nil
+		}
+		return spec.Cluster(head, node), nil
 	default:
 		lines, err := cache.Stats(group)
 		return spec.Stats(head, group, lines), err

@@ -50,6 +50,8 @@ type Config struct {
 	StallTimeout time.Duration
 	// KeepProcessor is that of socket.Poller.
 	KeepProcessor bool
+	// Node is where clients that discover their servers should connect. It is not called in the loop.
+	Node func(context.Context) (protocol.Node, error)
 	// Flushed, if not nil, is told who sent a flush, even if that reached only some members. It is not called in the loop.
 	Flushed func(client netip.Addr)
 	Log     *slog.Logger

@@ -81,6 +81,8 @@ func (p *Parser) binary(input []byte) {
 	case h.KeyLen() > wire.MaxKey || c.known && !c.accepts(h, value):
 		r.Close = true
 		p.answerBinary(Malformed, h, wire.StatusInvalid, "Invalid arguments")
+	case mayBeClusterRequest(h):
+		p.binaryConfig(input)
 	case !c.known:
 		r.Skip = h.BodyLen()
 		p.answerBinary(Malformed, h, statusUnknown, "Unknown command")

@@ -19,6 +19,12 @@ func (p *Parser) keyless(command []byte, args [][]byte) {
 		p.stats(args)
 	case "watch":
 		p.refuse("watch")
+	case "config":
+		if isClusterRequest(args) {
+			r.Action = Discover
+		} else {
+			p.administration(command, args)
+		}
 	default:
 		p.administration(command, args)
 	}

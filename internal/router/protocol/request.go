@@ -34,6 +34,8 @@ const (
 	Stats
 	// Version asks for memcached's version.
 	Version
+	// Discover asks for the nodes of an ElastiCache cluster.
+	Discover
 )
 
 // A Fault is why the router rejects a request.
