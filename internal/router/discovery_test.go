@@ -1,16 +1,19 @@
 package router_test
 
 import (
+	"crypto/tls"
 	"fmt"
 	"net/netip"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/dataplane/wire"
 	"example.com/memcached-operator/internal/router"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
+	"example.com/memcached-operator/internal/testing/secrettest"
 )
 
 func TestConfigGetClusterNamesTheService(t *testing.T) {
@@ -33,4 +36,16 @@ func TestConfigGetClusterNamesTheService(t *testing.T) {
 		assert.Equal(t, "Unknown command", binary.Exchange(memcachedtest.Packet{Opcode: configGet, Key: key}).Value)
 	}
 	assert.Equal(t, "v", binary.Exchange(memcachedtest.Packet{Opcode: binaryGet, Key: "k"}).Value)
+}
+
+func TestNoSessionTicketFollowsTheHandshake(t *testing.T) {
+	certificate := secrettest.NewCertificate(t)
+	e := guarded(t, frontend.Config{TLSDir: secrettest.Mount(t, t.TempDir(), certificate.Secret())})
+	config := certificate.Trusted()
+	config.ClientSessionCache = tls.NewLRUClientSessionCache(1)
+
+	assert.True(t, answers(e.secureClient(config)))
+
+	_, hasTicket := config.ClientSessionCache.Get(config.ServerName)
+	assert.False(t, hasTicket)
 }

@@ -32,7 +32,9 @@ func followTLS(dir, clientCAFile string, hosts []string, log *slog.Logger) (*sec
 		if err != nil {
 			return nil, fmt.Errorf("tls.crt and tls.key: %w", err)
 		}
-		config := &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}
+		// In TLS 1.3 a ticket would come with the handshake's last record. ElastiCache's Java
+		// client throws away what it has read beyond that, and can then decrypt no reply.
+		config := &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12, SessionTicketsDisabled: true}
 		if clientCAFile != "" {
 			config.ClientAuth, config.ClientCAs = tls.RequireAndVerifyClientCert, x509.NewCertPool()
 			if !config.ClientCAs.AppendCertsFromPEM(credentials.Text(contents[2])) {
