@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 )
 
 type schema = apiextensionsv1.JSONSchemaProps
@@ -20,40 +22,101 @@ type field struct {
 	required bool
 }
 
+// restartsNothing ends many descriptions, so the reference has a mark for it.
+const restartsNothing = "A change restarts nothing."
+
 func reference(crd *apiextensionsv1.CustomResourceDefinition, kind reflect.Type) string {
-	version := crd.Spec.Versions[0]
+	version, pkg := crd.Spec.Versions[0], kind.PkgPath()
 	root := field{schema: *version.Schema.OpenAPIV3Schema, goType: kind}
 	var page strings.Builder
 	fmt.Fprintf(&page, "<!-- Generated from api/ by `make api-docs`. DO NOT EDIT. -->\n\n# API reference\n\n")
-	fmt.Fprintf(&page, "`apiVersion: %s/%s`, `kind: %s`, short name `%s`. `kubectl explain %s.spec` gives the same texts.\n\n%s\n",
-		crd.Spec.Group, version.Name, crd.Spec.Names.Kind, strings.Join(crd.Spec.Names.ShortNames, "`, `"), crd.Spec.Names.Singular,
-		prose(root.schema.Description))
+	fmt.Fprintf(&page, "`apiVersion: %s/%s`, `kind: %s`, short name `%s`. `kubectl explain %s` also describes the inner fields of the status.\n",
+		crd.Spec.Group, version.Name, crd.Spec.Names.Kind, strings.Join(crd.Spec.Names.ShortNames, "`, `"), crd.Spec.Names.Singular)
 
 	rules := root.rules()
-	for _, part := range root.children(kind.PkgPath()) {
-		if part.goType.PkgPath() != kind.PkgPath() {
-			continue
-		}
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n", part.path, prose(part.schema.Description))
-		rules = append(rules, part.rules()...)
-		for _, f := range part.descendants(kind.PkgPath()) {
-			fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n",
-				strings.TrimPrefix(f.path, part.path+"."), typeName(f.schema, f.goType, kind.PkgPath()), f.defaultValue(), prose(f.schema.Description))
-			rules = append(rules, f.rules()...)
+	for _, part := range root.children(pkg) {
+		switch part.path {
+		case "spec":
+			fmt.Fprintf(&page, "\n## spec\n\nA change to a field marked † restarts nothing.\n\n")
+			for _, f := range part.children(pkg) {
+				writeSpecField(&page, f, pkg, "")
+			}
+			rules = append(rules, part.rules()...)
+		case "status":
+			fmt.Fprintf(&page, "\n## status\n\n")
+			for _, f := range part.children(pkg) {
+				fmt.Fprintf(&page, "- %s%s\n", f.sentences(), f.contents(pkg))
+			}
 		}
 	}
 
-	fmt.Fprintf(&page, "\n## What is refused\n\nBesides types and ranges, `kubectl apply` checks these rules, and prints their messages.\n\n| Field | Message |\n|---|---|\n")
-	for _, message := range messages(rules) {
-		var paths []string
-		for _, r := range rules {
-			if r.message == message && !slices.Contains(paths, r.path) {
-				paths = append(paths, r.path)
-			}
-		}
-		fmt.Fprintf(&page, "| `%s` | %s |\n", strings.Join(paths, "`, `"), prose(message))
+	fmt.Fprintf(&page, "\n## What is refused\n\n`kubectl apply` checks each value, and explains what is wrong with it. These rules concern the resource as a whole.\n\n")
+	for _, r := range rules {
+		fmt.Fprintf(&page, "- `%s`: %s.\n", strings.TrimPrefix(r.path, "spec."), prose(withoutRemedy(r.message)))
 	}
 	return page.String()
+}
+
+// writeSpecField gives a field a line, and each of its own fields a line below that.
+func writeSpecField(page *strings.Builder, f field, pkg, indent string) {
+	// Four containers have the same two fields.
+	if element(f.goType) == reflect.TypeFor[cachev1alpha1.Resources]() {
+		fmt.Fprintf(page, "%s- %s%s\n", indent, f.sentences(), f.contents(pkg))
+		return
+	}
+	fmt.Fprintf(page, "%s- %s%s\n", indent, f.sentences(), f.notes(pkg))
+	for _, child := range f.children(pkg) {
+		writeSpecField(page, child, pkg, indent+"  ")
+	}
+}
+
+func (f field) name() string { return f.path[strings.LastIndex(f.path, ".")+1:] }
+
+// sentences is the description, with the field's name in YAML in place of the Go name that opens it.
+func (f field) sentences() string {
+	name := "`" + f.name() + "`"
+	text, marked := strings.CutSuffix(prose(f.schema.Description), " "+restartsNothing)
+	if marked {
+		name += "†"
+	}
+	if strings.HasPrefix(strings.ToLower(text), strings.ToLower(f.name())) {
+		return name + text[len(f.name()):]
+	}
+	return name + ": " + text
+}
+
+// contents names the fields of an object that get no lines of their own.
+func (f field) contents(pkg string) string {
+	var names []string
+	for _, child := range f.children(pkg) {
+		names = append(names, child.name())
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return " It has `" + strings.Join(names, "`, `") + "`."
+}
+
+// notes are what a description does not say: the values that a field takes, and its default.
+func (f field) notes(pkg string) string {
+	if len(f.children(pkg)) > 0 {
+		return ""
+	}
+	notes := typeName(f.schema, f.goType, pkg)
+	switch {
+	case f.required:
+		notes += "; required"
+	case f.schema.Default != nil:
+		notes += "; default `" + strings.Trim(string(f.schema.Default.Raw), `"`) + "`"
+	}
+	return " (" + notes + ")"
+}
+
+// withoutRemedy leaves out what a message says to do, which helps only somebody who has been refused.
+func withoutRemedy(message string) string {
+	rule, _, _ := strings.Cut(message, "; leave it out")
+	rule, _, _ = strings.Cut(rule, "; create another")
+	return rule
 }
 
 // element is what a pointer or a list holds.
@@ -83,24 +146,6 @@ func (f field) children(pkg string) []field {
 	return children
 }
 
-func (f field) descendants(pkg string) []field {
-	var all []field
-	for _, child := range f.children(pkg) {
-		all = append(append(all, child), child.descendants(pkg)...)
-	}
-	return all
-}
-
-func (f field) defaultValue() string {
-	switch {
-	case f.schema.Default != nil:
-		return "`" + strings.Trim(string(f.schema.Default.Raw), `"`) + "`"
-	case f.required:
-		return "required"
-	}
-	return ""
-}
-
 func typeName(s schema, t reflect.Type, pkg string) string {
 	t = element(t)
 	switch {
@@ -115,7 +160,7 @@ func typeName(s schema, t reflect.Type, pkg string) string {
 		}
 		return "`" + strings.Join(values, "`, `") + "`"
 	case s.Minimum != nil && s.Maximum != nil:
-		return fmt.Sprintf("%s, %.0f to %.0f", s.Type, *s.Minimum, *s.Maximum)
+		return fmt.Sprintf("%.0f to %.0f", *s.Minimum, *s.Maximum)
 	case t.Kind() == reflect.Struct && t.PkgPath() != pkg:
 		return fmt.Sprintf("[%s](https://%s#%[1]s)", t.Name(), path.Join("pkg.go.dev", t.PkgPath()))
 	}
@@ -125,33 +170,21 @@ func typeName(s schema, t reflect.Type, pkg string) string {
 type rule struct{ path, message string }
 
 func (f field) rules() []rule {
-	validations := f.schema.XValidations
-	if f.schema.Items != nil {
-		validations = slices.Concat(validations, f.schema.Items.Schema.XValidations)
-	}
 	var rules []rule
-	for _, validation := range validations {
+	for _, validation := range f.schema.XValidations {
 		at := f.path + validation.FieldPath
 		if at == "" {
 			at = "metadata" // The only part of the root that a rule can be about.
 		}
-		rules = append(rules, rule{at, validation.Message})
+		r := rule{at, validation.Message}
+		if !slices.Contains(rules, r) {
+			rules = append(rules, r)
+		}
 	}
 	return rules
 }
 
-// messages are distinct, in the order in which they first appear.
-func messages(rules []rule) []string {
-	var distinct []string
-	for _, r := range rules {
-		if !slices.Contains(distinct, r.message) {
-			distinct = append(distinct, r.message)
-		}
-	}
-	return distinct
-}
+var markdown = strings.NewReplacer("*", `\*`, "<", "&lt;")
 
-var markdown = strings.NewReplacer("|", `\|`, "*", `\*`, "<", "&lt;")
-
-// prose fits a description into a table's cell.
+// prose fits a description on one line.
 func prose(text string) string { return markdown.Replace(strings.Join(strings.Fields(text), " ")) }
