@@ -30,7 +30,7 @@ func compareAvailability(arguments []string) error {
 	for i := range keys {
 		keys[i] = key(i)
 	}
-	header := "seconds"
+	header := []byte("seconds")
 	var caches []*triedCache
 	for _, argument := range arguments {
 		label, address, ok := strings.Cut(argument, "=")
@@ -48,11 +48,11 @@ func compareAvailability(arguments []string) error {
 			}
 		}
 		client.Timeout = availabilityEvery / 3
-		header += fmt.Sprintf("%16s%6s", label+": writes", "kept")
+		header = fmt.Appendf(header, "%16s%6s", label+": writes", "kept")
 		caches = append(caches, &triedCache{label: label, client: client})
 	}
 
-	fmt.Println(header)
+	fmt.Println(string(header))
 	start, last, printed := time.Now(), "", time.Time{}
 	for tick := time.Tick(availabilityEvery); ; <-tick {
 		cells, notes, now := make([]string, len(caches)), make([]string, len(caches)), time.Now()

@@ -54,9 +54,25 @@ func main() {
 	}
 }
 
+// ofOneArgument has the commands that take nothing more.
+var ofOneArgument = map[string]func(string) error{
+	"stats":     printStats,
+	"tunnel":    tunnel,
+	"crowd":     crowd,
+	"fill":      fill,
+	"stall":     stall,
+	"watch-srv": watchSRV,
+	"stopwatch": stopwatch,
+	"skewed":    skewed,
+	"neighbour": neighbour,
+}
+
 func run(args []string) error {
 	if len(args) < 2 {
 		return errors.New(usage)
+	}
+	if command, ok := ofOneArgument[args[0]]; ok {
+		return command(args[1])
 	}
 	switch args[0] {
 	case "store":
@@ -68,20 +84,8 @@ func run(args []string) error {
 			return err
 		}
 		return onEach(readAll, args[1], args[2:])
-	case "stats":
-		return printStats(args[1])
 	case "ask":
 		return printReply(args[1], strings.Join(args[2:], " "))
-	case "tunnel":
-		return tunnel(args[1])
-	case "crowd":
-		return crowd(args[1])
-	case "fill":
-		return fill(args[1])
-	case "stall":
-		return stall(args[1])
-	case "watch-srv":
-		return watchSRV(args[1])
 	case "traffic":
 		return trafficToList(args[1:])
 	case "traffic-srv":
@@ -92,12 +96,6 @@ func run(args []string) error {
 		return mixedTraffic(args[1], traffic.LightPace)
 	case "traffic-moving":
 		return movingTraffic(args[1])
-	case "stopwatch":
-		return stopwatch(args[1])
-	case "skewed":
-		return skewed(args[1])
-	case "neighbour":
-		return neighbour(args[1])
 	case "witness":
 		return runWitness(args[1], args[2:])
 	case "multiget":
