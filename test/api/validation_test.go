@@ -152,8 +152,7 @@ var refused = []refusal{
 	{"auth: {passwordKey: secret}", "spec.auth.secretName", "is needed with usernameKey or passwordKey"},
 	{"service: {ipFamilies: [IPv4, IPv6]}", "spec.service.ipFamilies", "need ipFamilyPolicy"},
 	{"router: {}", "spec.router.enabled", "Required"},
-	{"router: {enabled: true}, size: 0", "spec.size", "from 1 to 64 with spec.router"},
-	{"router: {enabled: true}, size: 65", "spec.size", "from 1 to 64 with spec.router"},
+	{"router: {enabled: true}, size: 65", "spec.size", "at most 64 with spec.router"},
 	{"router: {enabled: true, copies: 2}", "spec.size", "2 or more with spec.router.copies 2"},
 	{"router: {enabled: true, copies: 2}, autoscaling: {maxSize: 4}", "spec.size", "2 or more with spec.router.copies 2"},
 	{"router: {enabled: true, copies: 3}, size: 3", "spec.router.copies", "less than or equal to 2"},
@@ -215,6 +214,7 @@ func TestValidationIsTheSameOnTheOldestKubernetes(t *testing.T) {
 	checkMinimums(t, oldest)
 	checkServiceChanges(t, oldest)
 	checkStoredMistakes(t, oldest)
+	checkPolicy(t, oldest)
 }
 
 func TestAbsentSpecGetsTheDefaults(t *testing.T) {
@@ -237,22 +237,12 @@ func TestPortCannotChange(t *testing.T) {
 	}
 }
 
-func TestRouterIsChosenAtCreation(t *testing.T) {
-	namespace := env.Namespace(t)
-	on, off := &cachev1alpha1.Router{Enabled: true}, &cachev1alpha1.Router{}
-	for i, change := range []struct {
-		from, to *cachev1alpha1.Router
-		allowed  bool
-	}{{nil, on, false}, {off, on, false}, {on, off, false}, {on, nil, false}, {nil, off, true}, {on, &cachev1alpha1.Router{Enabled: true, Replicas: new(int32(3))}, true}} {
-		cache := &cachev1alpha1.Memcached{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("a", i)}}
-		cache.Spec.Router = change.from.DeepCopy()
-		require.NoError(t, env.Client.Create(t.Context(), cache))
-		cache.Spec.Router = change.to.DeepCopy()
-		if err := env.Client.Update(t.Context(), cache); change.allowed {
-			assert.NoError(t, err, i)
-		} else {
-			assert.ErrorContains(t, err, "cannot be turned on or off after creation", i)
-		}
+func TestRouterCanBeTurnedOnAndOff(t *testing.T) {
+	cache := &cachev1alpha1.Memcached{ObjectMeta: metav1.ObjectMeta{Namespace: env.Namespace(t), Name: "a"}}
+	require.NoError(t, env.Client.Create(t.Context(), cache))
+	for i, router := range []*cachev1alpha1.Router{{Enabled: true}, {}, {Enabled: true}, nil} {
+		cache.Spec.Router = router
+		assert.NoError(t, env.Client.Update(t.Context(), cache), i)
 	}
 }
 
@@ -266,8 +256,8 @@ func TestScalingARoutedCacheKeepsToItsRange(t *testing.T) {
 		}))
 	}
 	assert.NoError(t, scale(64))
-	assert.ErrorContains(t, scale(0), "from 1 to 64 with spec.router")
-	assert.ErrorContains(t, scale(65), "from 1 to 64 with spec.router")
+	assert.NoError(t, scale(0))
+	assert.ErrorContains(t, scale(65), "at most 64 with spec.router")
 }
 
 func TestCRDFitsAClientSideApply(t *testing.T) {

@@ -62,8 +62,7 @@ type MemcachedList struct {
 // +kubebuilder:validation:XValidation:fieldPath=".extstore",rule="!has(self.extstore) || !has(self.warmHandover) || !self.warmHandover.enabled",message="cannot be combined with spec.warmHandover, which does not copy a disk tier"
 // +kubebuilder:validation:XValidation:fieldPath=".extraArgs",rule="has(self.extstore) || !has(self.extraArgs) || !self.extraArgs.exists(a, a.contains('ext_'))",message="ext_ options need spec.extstore"
 // +kubebuilder:validation:XValidation:fieldPath=".extraArgs",rule="!has(self.extraArgs) || !has(self.warmHandover) || !self.warmHandover.enabled || !self.extraArgs.exists(a, a.matches('(^|[[:space:]])(-[BFX]|--protocol|--disable-(flush-all|dumping))|no_lru_crawler|idle_timeout=0*[1-9]'))",message="spec.warmHandover needs both protocols, flush_all, key dumps and idle connections: remove -B, -F, -X, no_lru_crawler and idle_timeout"
-// +kubebuilder:validation:XValidation:fieldPath=".router",rule="(has(self.router) && self.router.enabled) == (has(oldSelf.router) && oldSelf.router.enabled)",message="cannot be turned on or off after creation, because the cache's addresses and each key's member would change; create another cache"
-// +kubebuilder:validation:XValidation:fieldPath=".size",rule="!(has(self.router) && self.router.enabled) || self.size >= 1 && self.size <= 64",message="must be from 1 to 64 with spec.router, which spreads 1,024 slots over the members"
+// +kubebuilder:validation:XValidation:fieldPath=".size",rule="!(has(self.router) && self.router.enabled) || self.size <= 64",message="must be at most 64 with spec.router, which spreads 1,024 slots over the members"
 // +kubebuilder:validation:XValidation:fieldPath=".size",rule="!(has(self.router) && self.router.enabled) || self.router.copies <= self.size || self.size == 0",message="must be 2 or more with spec.router.copies 2, since each copy needs a member"
 // +kubebuilder:validation:XValidation:fieldPath=".warmHandover",rule="!(has(self.router) && self.router.enabled) || !has(self.warmHandover) || self.warmHandover.enabled",message="cannot be off with spec.router, which moves items by warm handover; leave it out"
 // +kubebuilder:validation:XValidation:fieldPath=".extstore",rule="!(has(self.router) && self.router.enabled) || !has(self.extstore) || (has(self.warmHandover) && self.warmHandover.enabled)",message="cannot be combined with spec.router, which does not move a disk tier"
@@ -226,6 +225,13 @@ type MemcachedSpec struct {
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1420,xDescriptors="urn:alm:descriptor:com.tectonic.ui:text"
 	// +optional
 	AcceptUpdate string `json:"acceptUpdate,omitempty"`
+
+	// AcceptEmptyCache lets one change of router.enabled empty the cache: set it to
+	// status.routerChange.token. Any other value does nothing.
+	// +kubebuilder:validation:MaxLength=63
+	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1425,xDescriptors="urn:alm:descriptor:com.tectonic.ui:text"
+	// +optional
+	AcceptEmptyCache string `json:"acceptEmptyCache,omitempty"`
 
 	// WarmHandover copies a member's items to its replacement pod.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=300

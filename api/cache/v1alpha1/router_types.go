@@ -8,7 +8,7 @@ import (
 // Router gives a cache one address, and lets it change size without losing a key. The routers'
 // pods follow the cache's settings for labels, annotations, nodes, priority and security.
 type Router struct {
-	// Enabled adds the routers and warm handover. It cannot change after creation.
+	// Enabled adds the routers and warm handover. A change that would empty the cache waits for acceptEmptyCache.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=351,xDescriptors="urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
 	// +required
 	Enabled bool `json:"enabled"`

@@ -82,6 +82,14 @@ type MemcachedStatus struct {
 	// +optional
 	Router *RouterStatus `json:"router,omitempty"`
 
+	// RouterChange is there while the router is being turned on or off, or its cache stopped.
+	// +optional
+	RouterChange *RouterChange `json:"routerChange,omitempty"`
+
+	// FormerMembers is how many members' addresses lead to the routers.
+	// +optional
+	FormerMembers int32 `json:"formerMembers,omitempty"`
+
 	// Resize is there while a cache with a router changes its size.
 	// +operator-sdk:csv:customresourcedefinitions:type=status,order=700
 	// +optional

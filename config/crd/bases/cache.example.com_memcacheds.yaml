@@ -78,6 +78,12 @@ spec:
             default: {}
             description: Spec is the cache that you want. Every field is optional.
             properties:
+              acceptEmptyCache:
+                description: |-
+                  AcceptEmptyCache lets one change of router.enabled empty the cache: set it to
+                  status.routerChange.token. Any other value does nothing.
+                maxLength: 63
+                type: string
               acceptUpdate:
                 description: |-
                   AcceptUpdate takes one update: set it to status.availableUpdate. Any other
@@ -5509,8 +5515,8 @@ spec:
                     minimum: 1
                     type: integer
                   enabled:
-                    description: Enabled adds the routers and warm handover. It cannot
-                      change after creation.
+                    description: Enabled adds the routers and warm handover. A change
+                      that would empty the cache waits for acceptEmptyCache.
                     type: boolean
                   failoverAfterSeconds:
                     default: 3
@@ -6551,16 +6557,10 @@ spec:
                 and idle connections: remove -B, -F, -X, no_lru_crawler and idle_timeout'
               rule: '!has(self.extraArgs) || !has(self.warmHandover) || !self.warmHandover.enabled
                 || !self.extraArgs.exists(a, a.matches(''(^|[[:space:]])(-[BFX]|--protocol|--disable-(flush-all|dumping))|no_lru_crawler|idle_timeout=0*[1-9]''))'
-            - fieldPath: .router
-              message: cannot be turned on or off after creation, because the cache's
-                addresses and each key's member would change; create another cache
-              rule: (has(self.router) && self.router.enabled) == (has(oldSelf.router)
-                && oldSelf.router.enabled)
             - fieldPath: .size
-              message: must be from 1 to 64 with spec.router, which spreads 1,024
-                slots over the members
-              rule: '!(has(self.router) && self.router.enabled) || self.size >= 1
-                && self.size <= 64'
+              message: must be at most 64 with spec.router, which spreads 1,024 slots
+                over the members
+              rule: '!(has(self.router) && self.router.enabled) || self.size <= 64'
             - fieldPath: .size
               message: must be 2 or more with spec.router.copies 2, since each copy
                 needs a member
@@ -7157,6 +7157,13 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              formerMembers:
+                description: FormerMembers is how many members' addresses lead to
+                  the routers.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               handovers:
                 description: Handovers say how each member's current pod started,
                   when warmHandover is on.
@@ -7369,6 +7376,31 @@ spec:
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
+                type: object
+              routerChange:
+                description: RouterChange is there while the router is being turned
+                  on or off, or its cache stopped.
+                properties:
+                  enabled:
+                    description: Enabled says whether it ends with a router.
+                    type: boolean
+                  phase:
+                    description: Phase is Waiting, Stopping, HandingOver, Forwarding
+                      or Draining.
+                    type: string
+                  since:
+                    description: Since is when the phase began.
+                    format: date-time
+                    type: string
+                  token:
+                    description: Token is the value of spec.acceptEmptyCache for this
+                      change alone.
+                    type: string
+                required:
+                - enabled
+                - phase
+                - since
+                - token
                 type: object
               selector:
                 description: Selector is the label selector of the members' pods.

@@ -16,4 +16,6 @@ type Source struct {
 	// Quiet says that nobody else has written to it for a while, and Disturbed that somebody has. Until the member can tell, neither is set.
 	Quiet     bool `json:"quiet,omitempty"`
 	Disturbed bool `json:"disturbed,omitempty"`
+	// Alone says that nobody else was connected to it at the last look. That is taken only while the copy is about to begin.
+	Alone bool `json:"alone,omitempty"`
 }

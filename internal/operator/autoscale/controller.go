@@ -52,6 +52,14 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (resul
 		return result, client.IgnoreNotFound(err)
 	}
 
+	if changing := cache.Status.RouterChange != nil || cache.RunsRouted() != cache.Spec.Routed(); changing {
+		// Its ceiling and its choice may be in different units. The end of the change brings no event.
+		return ctrl.Result{RequeueAfter: keptPeriod}, nil
+	}
+	if cache.Spec.Routed() && *cache.Spec.Size == 0 {
+		return result, nil
+	}
+
 	var seen observation
 	if cache.Spec.Autoscaling != nil {
 		kept, _ := stored.(memo)

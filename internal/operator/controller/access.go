@@ -84,7 +84,19 @@ func (r *reconciler) writePolicies(ctx context.Context, objects *owned.Set, stat
 		}
 		err = errors.Join(err, writeErr)
 	}
-	write(resource.PolicyName(cache), resource.NetworkPolicy(cache, plan.Relay(), plan.Warm()), resource.NamespacePolicy(cache, r.defaults), access.MembersLeftTo)
+	forMembers := func(build func(*cachev1alpha1.Memcached) *networkingv1.NetworkPolicy) *networkingv1.NetworkPolicy {
+		if state.Conversion.Mixed() {
+			return resource.ForBothKinds(cache, build)
+		}
+		return build(cache)
+	}
+	listed := forMembers(func(c *cachev1alpha1.Memcached) *networkingv1.NetworkPolicy {
+		return resource.NetworkPolicy(c, plan.Relay(), plan.Warm())
+	})
+	byNamespace := forMembers(func(c *cachev1alpha1.Memcached) *networkingv1.NetworkPolicy {
+		return resource.NamespacePolicy(c, r.defaults)
+	})
+	write(resource.PolicyName(cache), listed, byNamespace, access.MembersLeftTo)
 	if cache.Spec.Routed() {
 		write(resource.RouterName(cache), resource.RouterNetworkPolicy(cache), resource.RouterNamespacePolicy(cache), access.RoutersLeftTo)
 	}

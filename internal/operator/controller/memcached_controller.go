@@ -57,7 +57,11 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	objects := r.For(cache, resource.Labels(cache))
 
-	state, err := r.observe(ctx, objects, cache)
+	converting, goOn, err := r.convert(ctx, objects, cache)
+	if !goOn {
+		return requeue(rollout.State{Cache: cache}, time.Now().Add(obstacleRetry), err)
+	}
+	state, err := r.observe(ctx, objects, cache, converting)
 	if err != nil {
 		return requeue(state, time.Time{}, errors.Join(err, r.reportUnobserved(ctx, state, err)))
 	}
@@ -76,7 +80,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	return requeue(state, plan.Wake, errors.Join(err, reportErr))
 }
 
-// fetch gives the cache with the autoscaler's choice in its spec, or nil if there is nothing to do for it now.
+// fetch gives the cache, or nil if there is nothing to do for it now.
 func (r *reconciler) fetch(ctx context.Context, name client.ObjectKey) (*cachev1alpha1.Memcached, error) {
 	cache := &cachev1alpha1.Memcached{}
 	err := r.Client.Get(ctx, name, cache)
@@ -91,6 +95,5 @@ func (r *reconciler) fetch(ctx context.Context, name client.ObjectKey) (*cachev1
 		r.backoffs.forget(name)
 		return nil, client.IgnoreNotFound(err)
 	}
-	resource.ApplyAutoscaling(cache)
 	return cache, nil
 }

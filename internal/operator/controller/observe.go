@@ -22,8 +22,8 @@ import (
 )
 
 // observe finds every member that exists or should, with its objects, its pods and their answers.
-func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached) (state rollout.State, err error) {
-	state = rollout.State{Cache: cache, Now: time.Now()}
+func (r *reconciler) observe(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, conversion rollout.Conversion) (state rollout.State, err error) {
+	state = rollout.State{Cache: cache, Conversion: conversion, Now: time.Now()}
 	if err := resource.CheckSize(cache); err != nil {
 		return state, err
 	}

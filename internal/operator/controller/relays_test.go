@@ -186,7 +186,7 @@ func (n *nodes) followRouters(ctx context.Context, change watch.EventType, d *ap
 		current := pod.Annotations[resource.TemplateAnnotation] == d.Spec.Template.Annotations[resource.TemplateAnnotation]
 		if current && change != watch.Deleted && len(kept) < int(*d.Spec.Replicas) {
 			kept = append(kept, pod)
-		} else if err := env.Client.Delete(ctx, pod); err != nil {
+		} else if err := env.Client.Delete(ctx, pod); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ func (r *reconciler) removeMembers(ctx context.Context, objects *owned.Set, obse
 			return err
 		}
 	}
-	if len(unwanted) > 0 && observed.Cache.Spec.Routed() {
+	if len(unwanted) > 0 && observed.Cache.Spec.Routed() && !observed.Stopped() {
 		// A later record could have given these members slots, and a dead one could be back.
 		err := r.confirmRecord(ctx, observed.Cache, plan.Resize.Record)
 		if err == nil && len(plan.Resize.Remove) > 0 {

@@ -2,11 +2,9 @@ package controller
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/memcached-operator/internal/kube/owned"
 	"example.com/memcached-operator/internal/operator/resource"
@@ -32,11 +30,7 @@ func (r *reconciler) chooseRevision(ctx context.Context, objects *owned.Set, sta
 // which has just been made looks like an old one that has lost its revision.
 func (r *reconciler) confirmNoHistory(ctx context.Context, objects *owned.Set, state rollout.State) (revision.History, revision.Remains, error) {
 	cache := state.Cache
-	var live appsv1.ControllerRevisionList
-	if err := r.Live.List(ctx, &live, client.InNamespace(cache.Namespace), client.MatchingLabels(resource.Labels(cache))); err != nil {
-		return nil, revision.Remains{}, fmt.Errorf("listing the ControllerRevisions: %w", err)
-	}
-	history, err := historyOf(objects, live.Items)
+	history, err := r.liveHistory(ctx, objects, cache)
 	if err != nil || len(history) > 0 {
 		return history, revision.Remains{}, err
 	}

@@ -26,14 +26,15 @@ func observeRouters(ctx context.Context, objects *owned.Set, cache *cachev1alpha
 }
 
 // writeRouters writes the routers' objects, and updates routers to match. If runs is nil, it leaves their Deployment as it is.
-func (r *reconciler) writeRouters(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, routers *rollout.Routers, runs *revision.Revision) error {
+// inherits says that clients may know them by members' addresses.
+func (r *reconciler) writeRouters(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, routers *rollout.Routers, runs *revision.Revision, inherits bool) error {
 	slot := resource.Meta(cache, resource.RouterName(cache))
 	errs := []error{
 		applyOrDelete(ctx, objects, resource.RouterBudget(cache, resource.WantedRouters(cache, routers.Deployment)), &policyv1.PodDisruptionBudget{ObjectMeta: *slot.DeepCopy()}),
 		writeService(ctx, objects, resource.RouterServiceFor(cache, routerLabels(*routers, runs)...), &routers.Service, &routers.AddressDenied),
 	}
 	if runs != nil && (routers.Service != nil || routers.Deployment != nil) {
-		errs = append(errs, r.writeRouterDeployment(ctx, objects, cache, routers, runs))
+		errs = append(errs, r.writeRouterDeployment(ctx, objects, cache, routers, runs, inherits))
 	}
 	return errors.Join(errs...)
 }
@@ -54,9 +55,10 @@ func routerLabels(routers rollout.Routers, runs *revision.Revision) (all []map[s
 	return all
 }
 
-func (r *reconciler) writeRouterDeployment(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, routers *rollout.Routers, runs *revision.Revision) (err error) {
+func (r *reconciler) writeRouterDeployment(ctx context.Context, objects *owned.Set, cache *cachev1alpha1.Memcached, routers *rollout.Routers, runs *revision.Revision, inherits bool) (err error) {
 	live := routers.Deployment
 	desired := resource.RouterDeployment(cache, runs.Router, runs.RouterID, resource.WantedRouters(cache, live))
+	resource.KeepHostname(cache, desired, live, inherits)
 	// Each of these closes clients' connections.
 	if live != nil &&
 		(live.Spec.Template.Annotations[resource.TemplateAnnotation] != runs.RouterID || *live.Spec.Replicas > *desired.Spec.Replicas) {

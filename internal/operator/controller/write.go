@@ -43,7 +43,7 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 		stored[keep] = done(objects.Apply(ctx, keep.Object(cache)))
 	}
 	hasKey := done(r.writeHandoverKey(ctx, objects, cache, plan.Warm()))
-	done(objects.Apply(ctx, resource.HeadlessService(cache)))
+	done(objects.Apply(ctx, discoveryService(observed)))
 	hasLeases := done(applyOrDelete(ctx, objects, resource.LeasesService(cache, plan.Leases()),
 		&corev1.Service{ObjectMeta: resource.Meta(cache, resource.LeasesName(cache))}))
 	missing, err := r.writePolicies(ctx, objects, observed, plan)
@@ -52,19 +52,20 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 
 	if cache.Spec.Routed() {
 		// Before any pod starts, so that a new cache gives out its slots without waiting for one.
-		if done(r.writeRecord(ctx, objects, observed, plan.Resize)) {
+		if !observed.HoldsRecord() && done(r.writeRecord(ctx, objects, observed, plan.Resize)) {
 			after = r.stored(after, plan.Resize)
 		}
 		runs, findsMembers := plan.Routers, done(objects.Apply(ctx, resource.RelaysService(cache)))
 		if !stored[runs] || !hasKey || !hasLeases || !findsMembers {
 			runs = nil
 		}
-		done(r.writeRouters(ctx, objects, cache, &after.Routing.Routers, runs))
+		done(r.writeRouters(ctx, objects, cache, &after.Routing.Routers, runs, observed.Conversion.Addresses() > 0))
 	}
 
+	done(writeFormerAddresses(ctx, objects, after))
 	for i, next := range plan.Members {
 		if m := &after.Members[i]; !next.Remove {
-			done(writeService(ctx, objects, resource.MemberService(cache, m.Ordinal, next.EvenIfUnready), &m.Service, &m.AddressDenied))
+			done(writeService(ctx, objects, memberService(after, m.Ordinal, next.EvenIfUnready), &m.Service, &m.AddressDenied))
 		}
 	}
 	// Applications learn of a member after it has an address, and before its pod shows in DNS.

@@ -15,6 +15,7 @@ var lruOption = regexp.MustCompile(`_lru_pct|warm_max_factor`)
 // ApplyAutoscaling puts the size and memory that the autoscaler has chosen in the spec
 // of cache, which must be a copy whose spec is never written back.
 func ApplyAutoscaling(cache *cachev1alpha1.Memcached) {
+	cache.ApplyRouterInEffect()
 	spec, chosen := &cache.Spec, cache.Status.Autoscaling
 	outlasts := ChoiceOutlasts(cache)
 	if spec.Autoscaling == nil && !outlasts {

@@ -63,12 +63,12 @@ type settings struct {
 }
 
 // settingsOf clears what restarts nothing, so a new field counts unless it is
-// listed here. One that counts must have no default in the CRD: the default
+// listed here and in withSettings. One that counts must have no default in the CRD: the default
 // would appear in every stored resource, and look like a change.
 func settingsOf(cache *cachev1alpha1.Memcached) settings {
 	spec := cache.Spec.DeepCopy()
 	spec.Size, spec.MinReadySeconds, spec.Paused = nil, nil, false
-	spec.UpdatePolicy, spec.AcceptUpdate = "", ""
+	spec.UpdatePolicy, spec.AcceptUpdate, spec.AcceptEmptyCache = "", "", ""
 	spec.ResizePolicy = ""
 	if spec.Autoscaling != nil {
 		spec.Autoscaling = &cachev1alpha1.Autoscaling{}

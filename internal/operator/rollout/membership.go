@@ -20,9 +20,12 @@ import (
 // Resize plans the record of a cache with a router.
 func (s State) Resize() resize.Plan {
 	spec, record := &s.Cache.Spec, s.Routing.Record
+	if s.HoldsRecord() {
+		return resize.Plan{Record: record}
+	}
 	input := resize.State{
 		Record: record, Lost: s.Routing.Lost, Identity: s.Routing.Identity, Size: int(*spec.Size), Copies: int(spec.Router.Copies),
-		Legacy:   s.Required && slices.ContainsFunc(s.History, (*revision.Revision).PredatesMembership),
+		Legacy:   s.Required && slices.ContainsFunc(s.History, func(r *revision.Revision) bool { return s.ofThisKind(r) && r.PredatesMembership() }),
 		Vanished: s.Now.Before(s.Routing.VanishedUntil),
 		MayEvict: spec.Router.ScaleInPolicy == cachev1alpha1.ScaleInEvict,
 	}
@@ -44,7 +47,7 @@ func (s State) Resize() resize.Plan {
 	for _, m := range slices.Concat(s.Members, s.Departing) {
 		input.Members = append(input.Members, s.forResize(m))
 	}
-	return resize.Decide(input)
+	return s.besideSource(resize.Decide(input))
 }
 
 func (s State) forResize(m Member) resize.Member {

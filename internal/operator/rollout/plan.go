@@ -78,12 +78,13 @@ func Decide(s State) Plan {
 	} else {
 		plan.planSharding(s)
 	}
+	plan.planConversion(s)
 	forNew := s.forNewMembers()
 	for _, m := range s.Members {
 		if slices.Contains(plan.Resize.Remove, m.Ordinal) {
 			plan.Members = append(plan.Members, MemberPlan{Remove: true, Stuck: true})
 			plan.planPods(m, MemberPlan{}, s.Now)
-			plan.remove(m)
+			plan.remove(s, m)
 			continue
 		}
 		next := plan.planMember(s, m, forNew)
@@ -94,13 +95,16 @@ func Decide(s State) Plan {
 		}
 	}
 	for _, m := range s.Surplus {
-		plan.remove(m)
+		plan.remove(s, m)
 	}
 	plan.planRevisions(s)
 	return plan
 }
 
-func (p *Plan) remove(m Member) {
+func (p *Plan) remove(s State, m Member) {
+	if m.Ordinal < s.Conversion.Addresses() {
+		m.Service = nil // It outlasts its member, and leads to the routers.
+	}
 	p.RemoveServices = appendPresent(appendPresent(p.RemoveServices, m.Service), m.Peers)
 	p.RemoveDeployments = appendPresent(p.RemoveDeployments, m.Deployment)
 }
@@ -208,9 +212,9 @@ func (s State) forNewMembers() *revision.Revision {
 			working = working || isSettled(m)
 		}
 	}
-	switch {
-	case len(s.History) > 0 && (s.Hold || failing && !working):
-		return s.History[0]
+	switch at := slices.IndexFunc(s.History, s.ofThisKind); {
+	case at >= 0 && (s.Hold || failing && !working):
+		return s.History[at]
 	case s.Hold:
 		return nil
 	}

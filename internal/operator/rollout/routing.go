@@ -69,7 +69,7 @@ func (r Routers) templateID() string { return Member{Deployment: r.Deployment}.T
 
 // RoutersDone says whether the cache has just the routers that it should, all ready.
 func (s State) RoutersDone() bool {
-	if !s.Cache.Spec.Routed() {
+	if !s.Cache.Spec.Routed() || s.Stopped() {
 		return true
 	}
 	r := s.Routing.Routers
@@ -81,6 +81,9 @@ func (s State) RoutersDone() bool {
 
 // forRouters gives the revision that the routers should run, or nil to leave their Deployment as it is.
 func (s State) forRouters() *revision.Revision {
+	if s.Stopped() {
+		return nil
+	}
 	if !s.Hold {
 		return s.Target
 	}
@@ -117,6 +120,9 @@ func (p *Plan) planRouting(s State) {
 func (s State) Endpoints() []string {
 	if !s.Cache.Spec.Routed() {
 		return resource.Endpoints(s.Cache, slices.Concat(s.Published(), s.Sharding.Leaving))
+	}
+	if former := s.formerEndpoints(); former != nil {
+		return former
 	}
 	// Like a member's, the address stays published while its Service is being repaired.
 	if r := s.Routing.Routers; r.Service != nil || !r.AddressDenied && len(s.Cache.Status.Endpoints) > 0 {

@@ -19,10 +19,11 @@ type State struct {
 	// Surplus are the members beyond those that still have an object.
 	Surplus []Member
 	// Departing are the members beyond Members whose pods have yet to end, with nothing but those pods.
-	Departing []Member
-	Sharding  Sharding
-	Routing   Routing
-	History   revision.History
+	Departing  []Member
+	Sharding   Sharding
+	Routing    Routing
+	Conversion Conversion
+	History    revision.History
 	revision.Choice
 	Access Access
 	// Hold is set when pods of the target revision could not start, for want of a Secret.

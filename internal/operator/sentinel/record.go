@@ -33,6 +33,11 @@ func storedIn(object *corev1.ConfigMap) stored {
 	return stored{object.ResourceVersion, record}
 }
 
+// mayBeRouted is true too of a cache whose router has been turned off in the spec, and not yet in fact.
+func mayBeRouted(cache *cachev1alpha1.Memcached) bool {
+	return cache.Spec.Routed() || cache.RunsRouted()
+}
+
 // readInformers takes what they have that is news. It returns nil if the cache needs no watcher.
 func (w *watcher) readInformers(ctx context.Context) *cachev1alpha1.Memcached {
 	var (
@@ -43,7 +48,7 @@ func (w *watcher) readInformers(ctx context.Context) *cachev1alpha1.Memcached {
 	found := func(name string, into client.Object) bool {
 		return w.informers.Get(ctx, client.ObjectKey{Namespace: w.name.Namespace, Name: name}, into, client.UnsafeDisableDeepCopy) == nil
 	}
-	if !found(w.name.Name, &cache) || cache.DeletionTimestamp != nil || !cache.Spec.Routed() || !found(resource.RecordName(&cache), &record) {
+	if !found(w.name.Name, &cache) || cache.DeletionTimestamp != nil || !mayBeRouted(&cache) || !found(resource.RecordName(&cache), &record) {
 		return nil
 	}
 	if order, err := resourceversion.CompareResourceVersion(record.ResourceVersion, w.stored.version); err != nil || order > 0 {

@@ -142,7 +142,7 @@ func (s *Sentinel) noteCache(o client.Object, deleted bool) {
 	s.mu.Lock()
 	watched := s.watchers[key] != nil
 	s.mu.Unlock()
-	if wanted := !deleted && cache.DeletionTimestamp == nil && cache.Spec.Routed(); wanted != watched {
+	if wanted := !deleted && cache.DeletionTimestamp == nil && mayBeRouted(cache); wanted != watched {
 		s.watch(key)
 	}
 }

@@ -32,7 +32,7 @@ func addProtection(router *cachev1alpha1.RouterStatus, s rollout.State, p resize
 // setProtected leaves the condition as it is for the moment of a handover's switch.
 func (c conditions) setProtected(s rollout.State, p resize.Protection) {
 	switch {
-	case !s.Cache.Spec.Routed() || s.Cache.Spec.Router.Copies < 2:
+	case !s.Cache.Spec.Routed() || s.Stopped() || s.Cache.Spec.Router.Copies < 2:
 		meta.RemoveStatusCondition(c.list, cachev1alpha1.ConditionProtected)
 	case !s.MidHandover():
 		c.set(cachev1alpha1.ConditionProtected, p.Lack == resize.None, protection(p))

@@ -72,7 +72,7 @@ func RecordEvents(before rollout.State, plan resize.Plan) []events.Event {
 	// A cache that has never had slots loses nothing.
 	hadSlots := was.Ordinals() > 0 || cache.Status.Router != nil && cache.Status.Router.Size > 0 || slices.ContainsFunc(before.Members, rollout.Member.Up)
 	switch {
-	case plan.Change == resize.Replace && hadSlots:
+	case plan.Change == resize.Replace && hadSlots && !before.Conversion.Mixed():
 		return []events.Event{events.Warning(cachev1alpha1.ReasonRecordReplaced, fmt.Sprintf(
 			"the record in ConfigMap %s cannot be trusted (%s), so the cache starts again empty, with a new one", resource.RecordName(cache), plan.Cause))}
 	case plan.Change == resize.Abandon:

@@ -34,6 +34,9 @@ func routingOf(s rollout.State) (r routing) {
 	if !s.Cache.Spec.Routed() {
 		return r
 	}
+	if s.Stopped() {
+		return routing{router: &cachev1alpha1.RouterStatus{}}
+	}
 	record, next := s.Routing.Record, s.Resize()
 	r.plan = next
 	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: spreadOver(s)}

@@ -60,7 +60,7 @@ func emptyingAwaits(s rollout.State, plan rollout.Plan) string {
 // keysMoved tells of a list of members that has changed since the last status.
 func keysMoved(cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus) []events.Event {
 	was, is := len(cache.Status.Endpoints), len(next.Endpoints)
-	if was == is || was == 0 || is == 0 {
+	if was == is || was == 0 || is == 0 || cache.Status.Router != nil || next.Router != nil {
 		return nil
 	}
 	message := fmt.Sprintf("the cache went from %d to %d members, so clients move keys", was, is)

@@ -24,7 +24,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 	cache, routed := s.Cache, routingOf(s)
 	status := cachev1alpha1.MemcachedStatus{
 		ObservedGeneration: cache.Generation,
-		Selector:           labels.FormatLabels(resource.Labels(cache)),
+		Selector:           selectorOf(cache),
 		Endpoints:          s.Endpoints(),
 		Binding:            &corev1.LocalObjectReference{Name: resource.BindingName(cache)},
 		AvailableUpdate:    s.Update,
@@ -33,6 +33,8 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 		Crashes:            crashes(s),
 		Router:             routed.router,
 		Resize:             routed.resize,
+		RouterChange:       s.Conversion.Change,
+		FormerMembers:      int32(s.Conversion.FormerMembers),
 		LastFailover:       lastFailover(cache, s.Routing.Failovers),
 		MoveInPhase:        moveInPhase(s),
 		Autoscaling:        cache.Status.Autoscaling,
@@ -41,6 +43,7 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 	if !cache.Spec.Routed() {
 		status.MembersWithLeftovers, routed.pending = membersWithLeftovers(s), relisting(s, plan)
 	}
+	routed.addConversion(s)
 	if cache.Spec.Paused {
 		// The binding has not been written, so the list stays as it has it.
 		status.Endpoints, status.Binding = cache.Status.Endpoints, cache.Status.Binding
@@ -79,6 +82,10 @@ func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedSt
 		meta.RemoveStatusCondition(&status.Conditions, cachev1alpha1.ConditionCertificateValid)
 	}
 	return status
+}
+
+func selectorOf(cache *cachev1alpha1.Memcached) string {
+	return labels.FormatLabels(resource.Labels(cache))
 }
 
 // Unobserved gives the next status of a cache whose state could not be read, for the stalling error in err. With none, it is the last.

@@ -96,6 +96,7 @@ func (c *Cluster) pods(ctx context.Context, namespace string, selector labels.Se
 var running = client.MatchingFields{"status.phase": string(corev1.PodRunning)}
 
 func (c *Cluster) assemble(ctx context.Context, object *cachev1alpha1.Memcached, pods []*corev1.Pod) *Cache {
+	object.ApplyRouterInEffect()
 	object.ApplyChoice()
 	cache := &Cache{Memcached: object, cluster: c}
 	cache.login = sync.OnceValues(func() (*login, error) { return cache.readLogin(ctx) })

@@ -46,7 +46,7 @@ func (k keeper) Reset() {
 
 // HandOver copies every slot but the dirty ones. No purge runs meanwhile, so whatever the member gains is among them.
 func (k keeper) HandOver(successor netip.Addr, request transfer.Request) (warm.Transfer, bool) {
-	if !request.WantsState && k.current().Record.Format != slots.FormatOfPermits {
+	if !request.WantsState && !request.Unrouted && k.current().Record.Format != slots.FormatOfPermits {
 		// A relay of release 0.2.0 would serve by any record on the word of DNS alone.
 		return warm.Transfer{}, false
 	}
@@ -57,8 +57,16 @@ func (k keeper) HandOver(successor netip.Addr, request transfer.Request) (warm.T
 	}
 	began := k.current()
 	copied := slots.All().Minus(began.Dirty)
+	if request.Unrouted {
+		// The router is being turned off. The successor knows of no slots, so it gets only items that are the latest, and no other member may have any.
+		copied = began.Serving
+		if len(began.Record.Members) > 1 || began.Record.Source.InUse() {
+			endTask()
+			return warm.Transfer{}, false
+		}
+	}
 	copying := k.beginTransfer(copied, netip.AddrPortFrom(successor, k.config.ClientPort))
-	if !request.WantsState {
+	if !request.WantsState && !request.Unrouted {
 		copying.Assignment = warm.Assignment{Record: began.Record, Serving: began.Serving}
 	}
 	copying.Surrender = func(retire func() error) ([]byte, error) {

@@ -238,6 +238,7 @@ func (m *Member) sourceReport() report.Source {
 	says := report.Source{Forwarding: !m.forwarded().Empty(), Copied: in.Copied, Tried: in.tried}
 	if in.tried {
 		says.Unusable, says.Unlisted, says.UsedBytes = source.TroubleOf(in.finding.Unusable), source.TroubleOf(in.finding.Unlisted), in.finding.UsedBytes
+		says.Alone = in.finding.Alone
 		_, says.Quiet, says.Disturbed = m.audit.Calm(m.config.Source.Quiet)
 	}
 	return says

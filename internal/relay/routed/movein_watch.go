@@ -64,7 +64,9 @@ func (w *sourceWatch) look(ctx context.Context) {
 }
 
 func (w *sourceWatch) probe() {
+	alone := w.phase == slots.Switched && w.server.Alone()
 	w.finding = w.server.Probe(!w.listed || w.phase == slots.Switched)
+	w.finding.Alone = alone
 	w.listed = w.finding.Unusable == nil && w.finding.Unlisted == nil
 	w.probeAt = time.Now().Add(w.config.Source.Quiet / 2)
 	if w.phase != slots.Switched {

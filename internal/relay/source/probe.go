@@ -18,6 +18,8 @@ type Finding struct {
 	Unusable, Unlisted error
 	// UsedBytes counts whole chunks, as a member does of its own items.
 	UsedBytes int64
+	// Alone is for the caller to set, from Server.Alone.
+	Alone bool
 }
 
 // Probe tries a new connection. Only if thorough does it ask what a copy would need, which takes memcached's one crawler for a moment.

@@ -18,6 +18,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/memcached-operator/internal/contract/credentials"
@@ -43,11 +45,13 @@ type Server struct {
 	config              Config
 	address, serverName string
 	login               bool
+	// opened counts the connections that the source has answered on, and closed those of them that it may have seen end.
+	opened, closed atomic.Int64
 }
 
 // New returns the Server that a record names.
 func New(config Config, source slots.Source) *Server {
-	return &Server{config, source.Address, source.ServerName, source.Login}
+	return &Server{config: config, address: source.Address, serverName: source.ServerName, login: source.Login}
 }
 
 // Is reports whether a record still names this Server, which may be nil.
@@ -88,7 +92,8 @@ func (s *Server) open(greet func(net.Conn) error) (net.Conn, error) {
 		return nil, err
 	}
 	_ = raw.SetDeadline(time.Time{})
-	return &conn{secured, raw, s.config.Timeout}, nil
+	s.opened.Add(1)
+	return &conn{secured, raw, s.config.Timeout, sync.OnceFunc(func() { s.closed.Add(1) })}, nil
 }
 
 func (s *Server) secure(raw net.Conn) (net.Conn, error) {
@@ -202,13 +207,18 @@ func greetInBinary(conn net.Conn) error {
 // A conn ends soon after its writing side. The proxy holds writes until then, and this server, unlike the pod's own, may have vanished.
 type conn struct {
 	net.Conn
-	raw   net.Conn
-	grace time.Duration
+	raw    net.Conn
+	grace  time.Duration
+	ending func()
 }
 
-func (c *conn) Close() error { return c.raw.Close() }
+func (c *conn) Close() error {
+	c.ending()
+	return c.raw.Close()
+}
 
 func (c *conn) CloseWrite() error {
+	c.ending()
 	time.AfterFunc(c.grace, func() { _ = c.raw.Close() })
 	go stream.CloseWrite(c.Conn) // TLS would wait for the server to read.
 	return nil

@@ -42,6 +42,8 @@ type Request struct {
 	Capacity int64 `json:"capacity,omitempty"`
 	// WantsState asks for the sender's state with the grant. A relay of release 0.2.0 neither asks for it nor sends it.
 	WantsState bool `json:"wantsState,omitempty"`
+	// Unrouted says that the receiver has no routers, and will serve every key.
+	Unrouted bool `json:"unrouted,omitempty"`
 }
 
 // A frame is one byte, followed by the fields that its comment names. A number

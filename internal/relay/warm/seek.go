@@ -174,7 +174,7 @@ func (s *Seeker) conclude(result report.Outcome, why string, held time.Duration)
 // TakeOver makes one request for the holder's items and authority.
 func (s *Seeker) TakeOver(ctx context.Context, holder netip.AddrPort) {
 	request := takeOverRequest{Ticket: authority.Ticket(rand.Uint64() | 1)}
-	request.WantsState = s.config.Keeper != nil
+	request.WantsState, request.Unrouted = s.config.Keeper != nil, s.config.Keeper == nil
 	if s.failures < copyAttempts {
 		request.CopyVersion = transfer.Version
 		// If memcached does not answer, the copy fails too, and says so.

@@ -101,7 +101,10 @@ func (v view) members(count, size int) []resize.Member {
 
 func (v view) mayHold(p *StatusPort) bool {
 	seeker := v.reports[p].Seeker
-	return seeker == nil || seeker.Receiving
+	if seeker == nil {
+		return !v.reports[p].Lingering
+	}
+	return seeker.Receiving
 }
 
 // lacks reports whether a pod is to be given the record, and for which challenge.

@@ -31,6 +31,8 @@ const usage = `usage: cacheclient COMMAND
                       the same, with fewer requests
   traffic-moving SERVER
                       the same, in text, and each line of input moves a share of the requests to a cache's binding
+  traffic-reconnecting SERVER
+                      the same, and each line of input closes its connections
   stopwatch JSON      time the writes to each member through a router, and print all so far for each line of input
   skewed SERVER       fill a small cache with a skewed load; print its hit rate at a line of input, and again, with no writes, at the next
   neighbour SERVER    send odd requests until standard input ends, then print on how many connections
@@ -65,6 +67,8 @@ var ofOneArgument = map[string]func(string) error{
 	"stopwatch": stopwatch,
 	"skewed":    skewed,
 	"neighbour": neighbour,
+
+	"traffic-reconnecting": reconnectingTraffic,
 }
 
 func run(args []string) error {
