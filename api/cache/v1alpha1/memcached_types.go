@@ -88,9 +88,9 @@ type MemcachedSpec struct {
 	// +optional
 	Size *int32 `json:"size,omitempty"`
 
-	// ResizePolicy is for a cache with no router. A resize leaves old copies of keys on its members, and the
-	// next would bring them back. Flush first empties those members, one at a time and minReadySeconds apart.
-	// Keep empties nothing, and is only for values that never change. A change restarts nothing.
+	// ResizePolicy is for a cache with no router, where a resize could bring back old copies of keys.
+	// Flush first empties the members that have some. Keep is only for values that never change. A change
+	// restarts nothing.
 	// +kubebuilder:default=Flush
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1440,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:select:Flush","urn:alm:descriptor:com.tectonic.ui:select:Keep"}
 	// +optional
@@ -182,9 +182,8 @@ type MemcachedSpec struct {
 	// +optional
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
 
-	// Resources of the memcached container. What you leave out is derived: a CPU
-	// request of 50m, a memory request that holds a full cache, and a memory limit
-	// that also holds the replies to large multi-gets and to clients that do not read.
+	// Resources of the memcached container. What you leave out is derived, to hold a full cache and its
+	// clients' buffers.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1130,xDescriptors="urn:alm:descriptor:com.tectonic.ui:resourceRequirements"
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
@@ -204,16 +203,15 @@ type MemcachedSpec struct {
 	// +optional
 	MinReadySeconds *int32 `json:"minReadySeconds,omitempty"`
 
-	// Paused stops the operator from writing anything for this cache but its
-	// status: no rollout, scaling or repair. A change restarts nothing.
+	// Paused stops rollouts, scaling and repairs, but not failovers or the status. A change restarts
+	// nothing.
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1430,xDescriptors="urn:alm:descriptor:com.tectonic.ui:booleanSwitch"
 	// +optional
 	Paused bool `json:"paused,omitempty"`
 
-	// UpdatePolicy says what happens when an upgraded operator has other default
-	// images or another pod template for this spec. Manual keeps the pods, until
-	// acceptUpdate or a change of the spec that replaces them. Automatic rolls it out.
-	// A cache with warm handover or a router takes a required update under either.
+	// UpdatePolicy is for an upgraded operator's newer pod template. Manual waits for acceptUpdate, or a
+	// change that replaces the pods. Automatic rolls it out. Warm and routed caches take a required update
+	// under either.
 	// +kubebuilder:default=Manual
 	// +operator-sdk:csv:customresourcedefinitions:type=spec,order=1410,xDescriptors={"urn:alm:descriptor:com.tectonic.ui:select:Manual","urn:alm:descriptor:com.tectonic.ui:select:Automatic"}
 	// +optional

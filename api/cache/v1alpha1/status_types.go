@@ -52,7 +52,7 @@ type MemcachedStatus struct {
 	// +optional
 	MembersWithLeftovers []string `json:"membersWithLeftovers,omitempty"`
 
-	// Binding names the Secret that holds the server list, as servicebinding.io defines.
+	// Binding names the Secret that has what applications need, as servicebinding.io defines.
 	// +operator-sdk:csv:customresourcedefinitions:type=status,order=500
 	// +optional
 	Binding *corev1.LocalObjectReference `json:"binding,omitempty"`
@@ -73,7 +73,7 @@ type MemcachedStatus struct {
 	// +optional
 	Handovers []Handover `json:"handovers,omitempty"`
 
-	// Crashes are the latest of the containers in the cache's present pods, newest first, and at most eight.
+	// Crashes are the last eight in the cache's present pods, newest first.
 	// +listType=atomic
 	// +optional
 	Crashes []Crash `json:"crashes,omitempty"`
@@ -119,7 +119,7 @@ type MemcachedStatus struct {
 	Traffic *Traffic `json:"traffic,omitempty"`
 
 	// Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-	// Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
+	// Protected, MovedIn, Autoscaling, Monitoring and CertificateValid where those features are on.
 	// +listType=map
 	// +listMapKey=type
 	// +operator-sdk:csv:customresourcedefinitions:type=status,xDescriptors="urn:alm:descriptor:io.kubernetes.conditions"

@@ -5097,8 +5097,8 @@ spec:
                 type: object
               paused:
                 description: |-
-                  Paused stops the operator from writing anything for this cache but its
-                  status: no rollout, scaling or repair. A change restarts nothing.
+                  Paused stops rollouts, scaling and repairs, but not failovers or the status. A change restarts
+                  nothing.
                 type: boolean
               podAnnotations:
                 additionalProperties:
@@ -5419,18 +5419,17 @@ spec:
               resizePolicy:
                 default: Flush
                 description: |-
-                  ResizePolicy is for a cache with no router. A resize leaves old copies of keys on its members, and the
-                  next would bring them back. Flush first empties those members, one at a time and minReadySeconds apart.
-                  Keep empties nothing, and is only for values that never change. A change restarts nothing.
+                  ResizePolicy is for a cache with no router, where a resize could bring back old copies of keys.
+                  Flush first empties the members that have some. Keep is only for values that never change. A change
+                  restarts nothing.
                 enum:
                 - Flush
                 - Keep
                 type: string
               resources:
                 description: |-
-                  Resources of the memcached container. What you leave out is derived: a CPU
-                  request of 50m, a memory request that holds a full cache, and a memory limit
-                  that also holds the replies to large multi-gets and to clients that do not read.
+                  Resources of the memcached container. What you leave out is derived, to hold a full cache and its
+                  clients' buffers.
                 properties:
                   limits:
                     additionalProperties:
@@ -6495,10 +6494,9 @@ spec:
               updatePolicy:
                 default: Manual
                 description: |-
-                  UpdatePolicy says what happens when an upgraded operator has other default
-                  images or another pod template for this spec. Manual keeps the pods, until
-                  acceptUpdate or a change of the spec that replaces them. Automatic rolls it out.
-                  A cache with warm handover or a router takes a required update under either.
+                  UpdatePolicy is for an upgraded operator's newer pod template. Manual waits for acceptUpdate, or a
+                  change that replaces the pods. Automatic rolls it out. Warm and routed caches take a required update
+                  under either.
                 enum:
                 - Manual
                 - Automatic
@@ -7021,7 +7019,7 @@ spec:
                   for a cache that is older than it. Copy it to spec.acceptUpdate to take that.
                 type: string
               binding:
-                description: Binding names the Secret that holds the server list,
+                description: Binding names the Secret that has what applications need,
                   as servicebinding.io defines.
                 properties:
                   name:
@@ -7038,7 +7036,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-                  Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
+                  Protected, MovedIn, Autoscaling, Monitoring and CertificateValid where those features are on.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -7098,8 +7096,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               crashes:
-                description: Crashes are the latest of the containers in the cache's
-                  present pods, newest first, and at most eight.
+                description: Crashes are the last eight in the cache's present pods,
+                  newest first.
                 items:
                   description: Crash is the last time that a container stopped without
                     being told to.
