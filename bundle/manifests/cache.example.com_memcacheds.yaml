@@ -83,6 +83,12 @@ spec:
             default: {}
             description: Spec is the cache that you want. Every field is optional.
             properties:
+              acceptEmptyCache:
+                description: |-
+                  AcceptEmptyCache lets one change of router.enabled empty the cache: set it to
+                  status.routerChange.token. Any other value does nothing.
+                maxLength: 63
+                type: string
               acceptUpdate:
                 description: |-
                   AcceptUpdate takes one update: set it to status.availableUpdate. Any other
@@ -546,6 +552,7 @@ spec:
                 type: object
               auth:
                 description: Auth makes clients log in with a user name and password.
+                  {} is enough.
                 properties:
                   allowAnonymous:
                     description: AllowAnonymous also admits clients that do not log
@@ -560,15 +567,15 @@ spec:
                   secretName:
                     description: |-
                       SecretName names a Secret in this namespace with username and password,
-                      and optionally previous-password, which is accepted too. A change to the
-                      Secret restarts nothing, and open connections stay logged in.
+                      and optionally previous-password, which is accepted too. Without it, the
+                      operator makes a login, and puts it in the binding.
                     maxLength: 253
                     minLength: 1
                     pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
                   username:
-                    description: Username is the user name, for a Secret that holds
-                      only the password.
+                    description: Username is the user name, for a made login or a
+                      Secret that holds only the password.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
@@ -580,13 +587,14 @@ spec:
                     maxLength: 253
                     pattern: ^[.]?[-_A-Za-z0-9][-._A-Za-z0-9]*$
                     type: string
-                required:
-                - secretName
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .usernameKey
                   message: 'has no use beside username: remove one of the two'
                   rule: '!has(self.username) || !has(self.usernameKey)'
+                - fieldPath: .secretName
+                  message: is needed with usernameKey or passwordKey
+                  rule: has(self.secretName) || !has(self.usernameKey) && !has(self.passwordKey)
               autoscaling:
                 description: |-
                   Autoscaling lets the cache size itself between size and memory, as the floor, and a
@@ -4759,6 +4767,44 @@ spec:
                 required:
                 - enabled
                 type: object
+              moveIn:
+                description: MoveIn has a new cache with a router take over from another
+                  memcached, with its items.
+                properties:
+                  address:
+                    description: Address is the source's HOST:PORT. Only the cache's
+                      members connect to it.
+                    maxLength: 259
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be one HOST:PORT, such as memcached.shop.svc:11211
+                      rule: self.matches('^([A-Za-z0-9][-.A-Za-z0-9]*|[[][0-9A-Fa-f:.]+[]]):[1-9][0-9]{0,4}$')
+                        && int(self.substring(self.lastIndexOf(':') + 1)) < 65536
+                  authSecretName:
+                    description: AuthSecretName names a Secret with the source's username
+                      and password.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
+                  caSecretName:
+                    description: CASecretName names a Secret whose ca.crt signed the
+                      source's certificate, and turns TLS on.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
+                  serverName:
+                    description: ServerName is the name in that certificate, if it
+                      is not the address's host.
+                    maxLength: 253
+                    pattern: ^[-.A-Za-z0-9]*$
+                    type: string
+                  switched:
+                    description: Switched says that no client uses the source any
+                      more. The items then move, and there is no way back.
+                    type: boolean
+                required:
+                - address
+                type: object
               networkPolicy:
                 description: |-
                   NetworkPolicy, when present, admits only the peers that it lists.
@@ -5056,8 +5102,8 @@ spec:
                 type: object
               paused:
                 description: |-
-                  Paused stops the operator from writing anything for this cache but its
-                  status: no rollout, scaling or repair. A change restarts nothing.
+                  Paused stops rollouts, scaling and repairs, but not failovers or the status. A change restarts
+                  nothing.
                 type: boolean
               podAnnotations:
                 additionalProperties:
@@ -5378,18 +5424,17 @@ spec:
               resizePolicy:
                 default: Flush
                 description: |-
-                  ResizePolicy is for a cache with no router. A resize leaves old copies of keys on its members, and the
-                  next would bring them back. Flush first empties those members, one at a time and minReadySeconds apart.
-                  Keep empties nothing, and is only for values that never change. A change restarts nothing.
+                  ResizePolicy is for a cache with no router, where a resize could bring back old copies of keys.
+                  Flush first empties the members that have some. Keep is only for values that never change. A change
+                  restarts nothing.
                 enum:
                 - Flush
                 - Keep
                 type: string
               resources:
                 description: |-
-                  Resources of the memcached container. What you leave out is derived: a CPU
-                  request of 50m, a memory request that holds a full cache, and a memory limit
-                  that also holds the replies to large multi-gets and to clients that do not read.
+                  Resources of the memcached container. What you leave out is derived, to hold a full cache and its
+                  clients' buffers.
                 properties:
                   limits:
                     additionalProperties:
@@ -5474,8 +5519,8 @@ spec:
                     minimum: 1
                     type: integer
                   enabled:
-                    description: Enabled adds the routers and warm handover. It cannot
-                      change after creation.
+                    description: Enabled adds the routers and warm handover. A change
+                      that would empty the cache waits for acceptEmptyCache.
                     type: boolean
                   failoverAfterSeconds:
                     default: 3
@@ -6179,6 +6224,7 @@ spec:
                 type: integer
               tls:
                 description: TLS encrypts clients' connections, on containerPort.
+                  {} is enough.
                 properties:
                   allowPlaintext:
                     description: |-
@@ -6212,15 +6258,17 @@ spec:
                     type: string
                   secretName:
                     description: |-
-                      SecretName names a Secret in this namespace with tls.crt and tls.key,
-                      such as cert-manager writes.
+                      SecretName names a Secret in this namespace with tls.crt and tls.key. Without
+                      it, the operator makes and renews a CA and a certificate.
                     maxLength: 253
                     minLength: 1
                     pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
-                required:
-                - secretName
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .secretName
+                  message: is needed with certificateKey or privateKeyKey
+                  rule: has(self.secretName) || !has(self.certificateKey) && !has(self.privateKeyKey)
               tolerations:
                 description: |-
                   Tolerations of the pods. Unless they say otherwise, a pod is replaced 30 s
@@ -6451,10 +6499,9 @@ spec:
               updatePolicy:
                 default: Manual
                 description: |-
-                  UpdatePolicy says what happens when an upgraded operator has other default
-                  images or another pod template for this spec. Manual keeps the pods, until
-                  acceptUpdate or a change of the spec that replaces them. Automatic rolls it out.
-                  A cache with warm handover or a router takes a required update under either.
+                  UpdatePolicy is for an upgraded operator's newer pod template. Manual waits for acceptUpdate, or a
+                  change that replaces the pods. Automatic rolls it out. Warm and routed caches take a required update
+                  under either.
                 enum:
                 - Manual
                 - Automatic
@@ -6513,16 +6560,10 @@ spec:
                 and idle connections: remove -B, -F, -X, no_lru_crawler and idle_timeout'
               rule: '!has(self.extraArgs) || !has(self.warmHandover) || !self.warmHandover.enabled
                 || !self.extraArgs.exists(a, a.matches(''(^|[[:space:]])(-[BFX]|--protocol|--disable-(flush-all|dumping))|no_lru_crawler|idle_timeout=0*[1-9]''))'
-            - fieldPath: .router
-              message: cannot be turned on or off after creation, because the cache's
-                addresses and each key's member would change; create another cache
-              rule: (has(self.router) && self.router.enabled) == (has(oldSelf.router)
-                && oldSelf.router.enabled)
             - fieldPath: .size
-              message: must be from 1 to 64 with spec.router, which spreads 1,024
-                slots over the members
-              rule: '!(has(self.router) && self.router.enabled) || self.size >= 1
-                && self.size <= 64'
+              message: must be at most 64 with spec.router, which spreads 1,024 slots
+                over the members
+              rule: '!(has(self.router) && self.router.enabled) || self.size <= 64'
             - fieldPath: .size
               message: must be 2 or more with spec.router.copies 2, since each copy
                 needs a member
@@ -6594,6 +6635,13 @@ spec:
               message: 'cannot be combined with spec.networkPolicy: add the namespaces
                 to its clients, with a namespaceSelector'
               rule: '!has(self.clientNamespaces) || !has(self.networkPolicy)'
+            - fieldPath: .moveIn
+              message: needs spec.router
+              rule: '!has(self.moveIn) || (has(self.router) && self.router.enabled)'
+            - fieldPath: .moveIn
+              message: is for a new cache, since this one's items may be newer than
+                the source's; create another cache
+              rule: '!has(self.moveIn) || has(oldSelf.moveIn)'
             - fieldPath: .resources.limits
               message: the memory limit must be at least what is needed for this spec's
                 memory, maxConnections, extstore and hashpower, or a full cache is
@@ -6976,7 +7024,7 @@ spec:
                   for a cache that is older than it. Copy it to spec.acceptUpdate to take that.
                 type: string
               binding:
-                description: Binding names the Secret that holds the server list,
+                description: Binding names the Secret that has what applications need,
                   as servicebinding.io defines.
                 properties:
                   name:
@@ -6993,7 +7041,7 @@ spec:
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-                  Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
+                  Protected, MovedIn, Autoscaling, Monitoring and CertificateValid where those features are on.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -7053,8 +7101,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               crashes:
-                description: Crashes are the latest of the containers in the cache's
-                  present pods, newest first, and at most eight.
+                description: Crashes are the last eight in the cache's present pods,
+                  newest first.
                 items:
                   description: Crash is the last time that a container stopped without
                     being told to.
@@ -7112,6 +7160,13 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              formerMembers:
+                description: FormerMembers is how many members' addresses lead to
+                  the routers.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               handovers:
                 description: Handovers say how each member's current pod started,
                   when warmHandover is on.
@@ -7209,6 +7264,10 @@ spec:
               memory:
                 description: 'Memory is each member''s: spec.memory, or the autoscaler''s
                   choice.'
+                type: string
+              moveInPhase:
+                description: MoveInPhase is Forwarding, Switched, Copying or Moved
+                  while the cache has spec.moveIn.
                 type: string
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
@@ -7321,6 +7380,31 @@ spec:
                     minimum: -2147483648
                     type: integer
                 type: object
+              routerChange:
+                description: RouterChange is there while the router is being turned
+                  on or off, or its cache stopped.
+                properties:
+                  enabled:
+                    description: Enabled says whether it ends with a router.
+                    type: boolean
+                  phase:
+                    description: Phase is Waiting, Stopping, HandingOver, Forwarding
+                      or Draining.
+                    type: string
+                  since:
+                    description: Since is when the phase began.
+                    format: date-time
+                    type: string
+                  token:
+                    description: Token is the value of spec.acceptEmptyCache for this
+                      change alone.
+                    type: string
+                required:
+                - enabled
+                - phase
+                - since
+                - token
+                type: object
               selector:
                 description: Selector is the label selector of the members' pods.
                 type: string
@@ -7383,11 +7467,6 @@ spec:
                         kind:
                           description: Kind is Cache, Member or Router.
                           type: string
-                        lagMilliseconds:
-                          description: LagMilliseconds is how far the second copies
-                            are behind.
-                          format: int64
-                          type: integer
                         limitBytes:
                           description: LimitBytes is the room for them.
                           format: int64

@@ -50,7 +50,7 @@ metadata:
           }
         }
       ]
-    capabilities: Seamless Upgrades
+    capabilities: Deep Insights
     categories: Database
     containerImage: example.com/memcached-operator:v0.3.0
     createdAt: "2026-12-25T00:00:00Z"
@@ -152,8 +152,8 @@ spec:
           keys warm when size changes.
         displayName: Router
         path: router
-      - description: Enabled adds the routers and warm handover. It cannot change
-          after creation.
+      - description: Enabled adds the routers and warm handover. A change that would
+          empty the cache waits for acceptEmptyCache.
         displayName: Enabled
         path: router.enabled
         x-descriptors:
@@ -242,12 +242,12 @@ spec:
         path: autoscaling.scaleDownDelaySeconds
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
-      - description: TLS encrypts clients' connections, on containerPort.
+      - description: TLS encrypts clients' connections, on containerPort. {} is enough.
         displayName: TLS
         path: tls
       - description: |-
-          SecretName names a Secret in this namespace with tls.crt and tls.key,
-          such as cert-manager writes.
+          SecretName names a Secret in this namespace with tls.crt and tls.key. Without
+          it, the operator makes and renews a CA and a certificate.
         displayName: Certificate Secret
         path: tls.secretName
         x-descriptors:
@@ -287,13 +287,14 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
         - urn:alm:descriptor:com.tectonic.ui:advanced
-      - description: Auth makes clients log in with a user name and password.
+      - description: Auth makes clients log in with a user name and password. {} is
+          enough.
         displayName: Authentication
         path: auth
       - description: |-
           SecretName names a Secret in this namespace with username and password,
-          and optionally previous-password, which is accepted too. A change to the
-          Secret restarts nothing, and open connections stay logged in.
+          and optionally previous-password, which is accepted too. Without it, the
+          operator makes a login, and puts it in the binding.
         displayName: Login Secret
         path: auth.secretName
         x-descriptors:
@@ -304,7 +305,8 @@ spec:
         path: auth.allowAnonymous
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
-      - description: Username is the user name, for a Secret that holds only the password.
+      - description: Username is the user name, for a made login or a Secret that
+          holds only the password.
         displayName: Username
         path: auth.username
         x-descriptors:
@@ -409,9 +411,8 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
       - description: |-
-          Resources of the memcached container. What you leave out is derived: a CPU
-          request of 50m, a memory request that holds a full cache, and a memory limit
-          that also holds the replies to large multi-gets and to clients that do not read.
+          Resources of the memcached container. What you leave out is derived, to hold a full cache and its
+          clients' buffers.
         displayName: Resources
         path: resources
         x-descriptors:
@@ -452,10 +453,9 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
       - description: |-
-          UpdatePolicy says what happens when an upgraded operator has other default
-          images or another pod template for this spec. Manual keeps the pods, until
-          acceptUpdate or a change of the spec that replaces them. Automatic rolls it out.
-          A cache with warm handover or a router takes a required update under either.
+          UpdatePolicy is for an upgraded operator's newer pod template. Manual waits for acceptUpdate, or a
+          change that replaces the pods. Automatic rolls it out. Warm and routed caches take a required update
+          under either.
         displayName: Update Policy
         path: updatePolicy
         x-descriptors:
@@ -469,16 +469,23 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:text
       - description: |-
-          Paused stops the operator from writing anything for this cache but its
-          status: no rollout, scaling or repair. A change restarts nothing.
+          AcceptEmptyCache lets one change of router.enabled empty the cache: set it to
+          status.routerChange.token. Any other value does nothing.
+        displayName: Accept Empty Cache
+        path: acceptEmptyCache
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: |-
+          Paused stops rollouts, scaling and repairs, but not failovers or the status. A change restarts
+          nothing.
         displayName: Paused
         path: paused
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
       - description: |-
-          ResizePolicy is for a cache with no router. A resize leaves old copies of keys on its members, and the
-          next would bring them back. Flush first empties those members, one at a time and minReadySeconds apart.
-          Keep empties nothing, and is only for values that never change. A change restarts nothing.
+          ResizePolicy is for a cache with no router, where a resize could bring back old copies of keys.
+          Flush first empties the members that have some. Keep is only for values that never change. A change
+          restarts nothing.
         displayName: Resize Policy
         path: resizePolicy
         x-descriptors:
@@ -499,6 +506,40 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:number
         - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: MoveIn has a new cache with a router take over from another memcached,
+          with its items.
+        displayName: Move In
+        path: moveIn
+      - description: Address is the source's HOST:PORT. Only the cache's members connect
+          to it.
+        displayName: Address
+        path: moveIn.address
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Switched says that no client uses the source any more. The items
+          then move, and there is no way back.
+        displayName: Switched
+        path: moveIn.switched
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: AuthSecretName names a Secret with the source's username and
+          password.
+        displayName: Auth Secret Name
+        path: moveIn.authSecretName
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - description: CASecretName names a Secret whose ca.crt signed the source's
+          certificate, and turns TLS on.
+        displayName: CA Secret
+        path: moveIn.caSecretName
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes:Secret
+      - description: ServerName is the name in that certificate, if it is not the
+          address's host.
+        displayName: Server Name
+        path: moveIn.serverName
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
       - description: |-
           Affinity of the pods. Unless it has a podAntiAffinity, members prefer
           different nodes.
@@ -677,8 +718,8 @@ spec:
           A cache with a router has one address.
         displayName: Endpoints
         path: endpoints
-      - description: Binding names the Secret that holds the server list, as servicebinding.io
-          defines.
+      - description: Binding names the Secret that has what applications need, as
+          servicebinding.io defines.
         displayName: Binding
         path: binding
       - description: |-
@@ -706,7 +747,7 @@ spec:
         path: autoscaling
       - description: |-
           Conditions are Ready, Reconciling, Stalled, UpdateAvailable and AccessRestricted, and
-          Protected, Autoscaling, Monitoring and CertificateValid where those features are on.
+          Protected, MovedIn, Autoscaling, Monitoring and CertificateValid where those features are on.
         displayName: Conditions
         path: conditions
         x-descriptors:

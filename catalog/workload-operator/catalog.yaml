@@ -222,6 +222,12 @@ properties:
             by commas. When the list changes, a rolling update replaces the pods.
           displayName: Cache
           path: cache
+        - description: Copies is how many members of the cache to create have each
+            item. With 2 the keys survive the loss of a node.
+          displayName: Copies
+          path: cache.copies
+          x-descriptors:
+          - urn:alm:descriptor:com.tectonic.ui:number
         - description: Name is an existing Memcached in this namespace. It is never
             changed or deleted.
           displayName: Name
