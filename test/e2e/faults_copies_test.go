@@ -78,7 +78,7 @@ func TestFaultCopiesOutlastADrain(t *testing.T) {
 	caches := stage(t, e, cast{"cache": spec}, safeNode, spareNode, doomedNode)
 	t.Cleanup(func() { openNodes(e) })
 
-	e.Kubectl("drain", doomedNode, "--pod-selector", "test="+e.Namespace, "--timeout", harness.Timeout.String())
+	e.Kubectl("drain", doomedNode, "--delete-emptydir-data", "--pod-selector", "test="+e.Namespace, "--timeout", harness.Timeout.String())
 
 	waitSettled(e, "cache")
 	caches.assertSameMembers()
