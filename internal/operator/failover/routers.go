@@ -29,10 +29,17 @@ type RouterPlan struct {
 func (h *History) DecideRouters(record slots.Record, poll Poll, routers []Router) RouterPlan {
 	s := State{Record: record, Pods: poll.Pods}
 	witnesses := s.witnesses()
-	group := largestGroup(witnesses, brokenLinks(record, witnesses))
+	broken := brokenLinks(record, witnesses)
+	group := largestGroup(witnesses, broken)
 	trusted := !s.mayBeCutOff(group)
-	// Routers may be slow to find a member that has nothing for them.
-	owners := slices.DeleteFunc(group, func(w witness) bool { return record.Owned(w.member.Ordinal).Empty() })
+	// The other pod of the operator may have removed a router on the word of a member that does not answer this one.
+	allAnswer := len(witnesses) == len(record.Members)
+	owners := slices.DeleteFunc(slices.Clone(witnesses), func(w witness) bool {
+		inGroup := slices.ContainsFunc(group, func(other witness) bool { return other.ID == w.ID })
+		stays := inGroup || s.judgeOutsider(w.member, group, broken).Cause == ""
+		// Routers may be slow to find a member that has nothing for them.
+		return !stays || record.Owned(w.member.Ordinal).Empty()
+	})
 	hearers := func(r Router) int {
 		return count(owners, func(w witness) bool {
 			return slices.Contains(w.Routers, r.Addresses[0]) || slices.Contains(w.Routers, r.Addresses[1])
@@ -50,7 +57,7 @@ func (h *History) DecideRouters(record slots.Record, poll Poll, routers []Router
 	for _, router := range routers {
 		heard := hearers(router)
 		switch {
-		case !router.InService && (empty || trusted && heard > 0 && heard >= best):
+		case !router.InService && (empty || trusted && heard > 0 && (heard > best || heard == best && allAnswer)):
 			plan.Restore = append(plan.Restore, router)
 		case router.InService && router.Ready && trusted && heard < best && (heard == 0 || best == len(owners)):
 			since, known := h.unheard[router.Name]
