@@ -106,9 +106,8 @@ func TestFaultFailoverWhenANodeLosesPower(t *testing.T) {
 
 func TestFaultFailoverWhenALinkWorksOneWay(t *testing.T) {
 	for name, link := range map[string]string{
-		"nothing arrives":       "all " + doomedNode + " drop",
-		"nothing leaves":        doomedNode + " all drop",
-		"no connection arrives": "all " + doomedNode + " firewall",
+		"nothing arrives": "all " + doomedNode + " drop",
+		"nothing leaves":  doomedNode + " all drop",
 	} {
 		t.Run(name, func(t *testing.T) {
 			e, caches := stageOnDoomedNode(t, threeMembers())
@@ -121,6 +120,23 @@ func TestFaultFailoverWhenALinkWorksOneWay(t *testing.T) {
 			caches.assertNoOldValue(restore)
 		})
 	}
+}
+
+// The member can still call the others, and so it serves out its probation.
+func TestFaultFailoverWhenNoConnectionReachesAMember(t *testing.T) {
+	e, caches := stageOnDoomedNode(t, threeMembers())
+
+	var restore func()
+	began := caches.strike(on(spareNode), func() { restore = cause(t, e, "link all "+spareNode+" firewall", "restore") })
+
+	caches.assertRecovery("no connection arrives", began)
+	caches.assertFailedOver()
+	for _, s := range caches {
+		s.record = recordOfCache(t, e, s.name)
+	}
+	lasts(e, time.Until(began.Add(55*time.Second)))
+	caches.assertSameMembers()
+	caches.assertReturnsWarm(restore)
 }
 
 // Both members still reach the third, so neither needs to be dropped.

@@ -25,6 +25,8 @@ type Membership struct {
 	Emptied bool `json:"emptied,omitempty"`
 	// ProbationSeconds is for how much longer a pod that was dropped must be healthy before it may join again.
 	ProbationSeconds int `json:"probationSeconds,omitempty"`
+	// Failures counts the times that this pod has lately ended as a member, by a drop or a restart.
+	Failures int `json:"failures,omitempty"`
 	// Filled has the slots of which it is a replica, and has been sent every item.
 	Filled slots.Set `json:"filled,omitzero"`
 	// LagSeconds is the age of its oldest write whose value a replica has yet to get.

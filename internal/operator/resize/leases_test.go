@@ -226,6 +226,23 @@ func TestDroppedMemberRejoinsAfterItsProbation(t *testing.T) {
 	w.requireSound()
 }
 
+func TestDroppedMemberRejoinsOnlyOnceTheRoutersReachIt(t *testing.T) {
+	w := newWorld(t, 3, 1)
+	w.settle()
+	w.kill(1)
+	w.settle()
+	near, far, failing := netip.MustParseAddr("10.9.9.1"), netip.MustParseAddr("10.9.9.2"), netip.MustParseAddr("10.9.9.3")
+	w.relays[0].Routers, w.relays[2].Routers = []netip.Addr{near, far, failing}, []netip.Addr{near, far}
+	back := w.start(1)
+	back.Failures, back.Routers = 1, []netip.Addr{near}
+	w.settle()
+	assert.Empty(t, w.changes)
+
+	back.Routers = []netip.Addr{near, far}
+	w.settle()
+	assert.Equal(t, []resize.Change{resize.Join, resize.Start, resize.Commit}, w.changes)
+}
+
 func TestReplacementStandsByRatherThanGiveItsNodeAMajority(t *testing.T) {
 	for size, standby := range map[int][]int{2: {0}, 3: {0}, 4: nil} {
 		w := newWorld(t, size, 1)

@@ -1,6 +1,7 @@
 package resize
 
 import (
+	"net/netip"
 	"slices"
 
 	"example.com/memcached-operator/internal/contract/slots"
@@ -89,12 +90,31 @@ func (s State) candidate(m Member) (slots.Member, bool) {
 			continue
 		}
 		// A doubtful member is better than none.
-		proven := says.ProbationSeconds == 0 || len(s.Record.Members) == 0
+		proven := says.ProbationSeconds == 0 && (says.Failures == 0 || s.reachable(says.Routers)) || len(s.Record.Members) == 0
 		if pod := m.Pods[says.ID]; m.Deployed && !pod.Terminating && says.Unwell == "" && proven {
 			return slots.Member{Ordinal: m.Ordinal, ID: says.ID, Address: pod.Address}, true
 		}
 	}
 	return slots.Member{}, false
+}
+
+// reachable reports whether a pod, which hears these routers, hears each that all of the members do. Its probation
+// shows only that it can call out. If nobody can call in, it would take slots and lose their items at its next drop.
+func (s State) reachable(routers []netip.Addr) bool {
+	hearers := map[netip.Addr]int{}
+	for _, member := range s.Record.Members {
+		if says := s.Members[member.Ordinal].latest(s.Record).Membership; says != nil {
+			for _, router := range says.Routers {
+				hearers[router]++
+			}
+		}
+	}
+	for router, count := range hearers {
+		if count == len(s.Record.Members) && !slices.Contains(routers, router) {
+			return false
+		}
+	}
+	return true
 }
 
 // leave drops the surplus members once none of them has a slot. They go on running until that is confirmed.

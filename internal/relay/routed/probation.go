@@ -98,6 +98,12 @@ func (p *probation) seconds() int {
 	return int((p.left + time.Second - 1) / time.Second)
 }
 
+func (p *probation) failures() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.conduct.Failures
+}
+
 func (p *probation) hasServed() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()

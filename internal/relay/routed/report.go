@@ -66,7 +66,8 @@ func (m *Member) membership() *report.Membership {
 	return &report.Membership{
 		ID: m.state.ID, Handovers: m.quorum.Handovers(), Vote: leases.Vote, Leased: leases.Leased, Unheard: leases.Unheard,
 		Routers: m.publisher.Heard(record.Silence()), Unwell: m.unwell(record), Emptied: m.emptied.Load() && replicated(m.state),
-		ProbationSeconds: m.probation.seconds(), Filled: m.follower.Filled(), LagSeconds: m.primary.Status().Lag.Seconds(),
+		ProbationSeconds: m.probation.seconds(), Failures: m.probation.failures(),
+		Filled: m.follower.Filled(), LagSeconds: m.primary.Status().Lag.Seconds(),
 	}
 }
 
