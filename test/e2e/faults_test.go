@@ -235,10 +235,13 @@ func detachedTraffic(t *testing.T, e *harness.Env, command, server string) func(
 }
 
 func stopAPIServer(t *testing.T, e *harness.Env) (start func()) {
-	start = cause(t, e, "api-server stop", "start")
+	began, undo := time.Now(), cause(t, e, "api-server stop", "start")
 	_, err := e.TryKubectl("get", "pods")
 	require.Error(t, err, "the API server still answers")
-	return start
+	return func() {
+		undo()
+		apiOutages = append(apiOutages, traffic.Span{From: began, To: time.Now()})
+	}
 }
 
 func assertUndisturbedTraffic(t *testing.T, report traffic.Report) {

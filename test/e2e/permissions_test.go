@@ -14,6 +14,7 @@ import (
 	"github.com/operator-framework/api/pkg/manifests"
 
 	"example.com/memcached-operator/test/harness"
+	"example.com/memcached-operator/test/harness/traffic"
 )
 
 // permission is one verb on one resource. The core group's name is empty.
@@ -28,6 +29,14 @@ var unexercised = map[permission]string{
 		"admission checks it before an object may block its cache's deletion",
 }
 
+// apiOutages end when the API server is ready again. Until then it forbids everything, as it has yet to read the roles.
+// Only tests that run alone add to them.
+var apiOutages []traffic.Span
+
+func duringAPIOutage(at time.Time) bool {
+	return slices.ContainsFunc(apiOutages, func(outage traffic.Span) bool { return at.After(outage.From) && at.Before(outage.To) })
+}
+
 // checkPermissions fails if the operator was forbidden anything since start.
 // After a run of every test, it also fails if the CSV grants something that was not used.
 func checkPermissions(start time.Time, everyTest bool) error {
@@ -39,7 +48,7 @@ func checkPermissions(start time.Time, everyTest bool) error {
 	used, forbidden := map[permission]bool{}, map[permission]bool{}
 	for _, request := range requests {
 		asked := permission{request.Verb, request.ObjectRef.APIGroup, path.Join(request.ObjectRef.Resource, request.ObjectRef.Subresource)}
-		if harness.Forbidden(request) && request.StageTimestamp.After(start) && !forbidden[asked] {
+		if harness.Forbidden(request) && request.StageTimestamp.After(start) && !duringAPIOutage(request.RequestReceivedTimestamp.Time) && !forbidden[asked] {
 			forbidden[asked] = true
 			problems = append(problems, fmt.Errorf("the operator was forbidden to %s %s", request.Verb, request.RequestURI))
 		}
