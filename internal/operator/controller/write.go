@@ -14,6 +14,7 @@ import (
 	"example.com/memcached-operator/internal/kube/events"
 	"example.com/memcached-operator/internal/kube/fault"
 	"example.com/memcached-operator/internal/kube/owned"
+	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/revision"
 	"example.com/memcached-operator/internal/operator/rollout"
@@ -51,15 +52,11 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 	after.Access.Missing = missing
 
 	if cache.Spec.Routed() {
-		// Before any pod starts, so that a new cache gives out its slots without waiting for one.
-		if !observed.HoldsRecord() && done(r.writeRecord(ctx, objects, observed, plan.Resize)) {
-			after = r.stored(after, plan.Resize)
+		routers := plan.Routers
+		if !stored[routers] || !hasKey || !hasLeases {
+			routers = nil
 		}
-		runs, findsMembers := plan.Routers, done(objects.Apply(ctx, resource.RelaysService(cache)))
-		if !stored[runs] || !hasKey || !hasLeases || !findsMembers {
-			runs = nil
-		}
-		done(r.writeRouters(ctx, objects, cache, &after.Routing.Routers, runs, observed.Conversion.Addresses() > 0))
+		done(r.writeRouting(ctx, objects, observed, &after, plan.Resize, routers))
 	}
 
 	done(writeFormerAddresses(ctx, objects, after))
@@ -93,6 +90,26 @@ func (r *reconciler) write(ctx context.Context, objects *owned.Set, observed rol
 		return after, err
 	}
 	return after, r.dropRevisions(ctx, objects, cache, plan.Drop)
+}
+
+// writeRouting writes the record and the routers, and notes the outcome in after. With no revision to run, their Deployment stays as it is.
+func (r *reconciler) writeRouting(
+	ctx context.Context, objects *owned.Set, observed rollout.State, after *rollout.State, plan resize.Plan, runs *revision.Revision,
+) error {
+	var recordErr error
+	// Before any pod starts, so that a new cache gives out its slots without waiting for one.
+	if !observed.HoldsRecord() {
+		recordErr = r.writeRecord(ctx, objects, observed, plan)
+		if recordErr == nil {
+			*after = r.stored(*after, plan)
+		}
+	}
+	relaysErr := objects.Apply(ctx, resource.RelaysService(observed.Cache))
+	if relaysErr != nil {
+		runs = nil
+	}
+	routersErr := r.writeRouters(ctx, objects, observed.Cache, &after.Routing.Routers, runs, observed.Conversion.Addresses() > 0)
+	return errors.Join(recordErr, relaysErr, routersErr)
 }
 
 func (r *reconciler) writeDeployment(ctx context.Context, objects *owned.Set, observed rollout.State, m *rollout.Member, next rollout.MemberPlan) (err error) {

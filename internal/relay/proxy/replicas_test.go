@@ -201,5 +201,5 @@ func TestReplicasCostARequestNoAllocation(t *testing.T) {
 			_, _ = io.ReadFull(memcached, got)
 		})
 	}
-	assert.Equal(t, allocations(nil), allocations(instant{}))
+	assert.InDelta(t, allocations(nil), allocations(instant{}), 0)
 }

@@ -22,8 +22,8 @@ import (
 func TestKeysOutliveOneMemberAndThenAnother(t *testing.T) {
 	t.Parallel()
 	c := startBusyCache(t, 3, cachetest.Options{})
-	assert.EqualValues(t, slots.Count, c.metric("slots_protected"))
-	assert.EqualValues(t, slots.Count, c.metric(`replica_slots{state="filled"}`))
+	assert.InDelta(t, slots.Count, c.metric("slots_protected"), 0)
+	assert.InDelta(t, slots.Count, c.metric(`replica_slots{state="filled"}`), 0)
 
 	c.failOver(0)
 	assert.Equal(t, restingKeys, c.resting())

@@ -42,7 +42,7 @@ func (s skewed) run(t *testing.T, reads int, stores bool) float64 {
 			if line != "EN" {
 				hits++
 			} else if stores {
-				sets.WriteString(fmt.Sprintf("set key-%d 0 0 %d noreply\r\n%s\r\n", key, len(skewedValue), skewedValue))
+				fmt.Fprintf(&sets, "set key-%d 0 0 %d noreply\r\n%s\r\n", key, len(skewedValue), skewedValue)
 			}
 		}
 		require.Equal(t, "MN", s.client.Ask(sets.String()+"mn"))
