@@ -69,12 +69,16 @@ GENERATED := generate manifests api-docs build-installer chart dockerfiles
 test: ## Run the unit tests, and the controller tests on a real API server.
 	GOGC=400 hack/deps/with-programs go test -vet=off -exec 'env -u GOGC' -timeout 20m ./...
 
-# Under the race detector, this one test takes as long as all the others together.
-MOVE_FAULTS := TestHistoryIsLinearizableWithAFaultAtAnyStepOfAMove
+# Under the race detector, these tests take longer than all the others together.
+FAULTS_AT_EACH_STEP := AtAnyStepOfA|KeptWithAFaultAtAnyStep
+
+.PHONY: test-moves
+test-moves: ## Check histories with every fault at every step of a move and of a move in. make test tries some.
+	hack/deps/with-programs go test -timeout 1h -run WithAFaultAtAnyStepOfAMove ./internal/relay/routed -every-move-fault -every-copy-fault
 
 .PHONY: test-race-moves
-test-race-moves: ## Run the fault at each step of a move under the race detector. CI does not run it.
-	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 30m -run '^$(MOVE_FAULTS)$$' ./internal/relay/routed
+test-race-moves: ## Run the faults at each step under the race detector. CI does not run it.
+	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 1h -run '$(FAULTS_AT_EACH_STEP)' ./internal/relay/routed ./internal/relay/replication
 
 .PHONY: test-failover
 test-failover: ## Check histories with every outage on every pod at every step of a move and of a handover. CI does not run it.
@@ -86,7 +90,7 @@ test-model: ## Explore the larger scenarios of failover and second copies. CI do
 
 .PHONY: test-relay
 test-relay: ## Run the relay's and the router's tests under the race detector, and on the oldest memcached.
-	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|$(MOVE_FAULTS)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe
+	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|$(FAULTS_AT_EACH_STEP)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe
 	MEMCACHED=oldest hack/deps/with-programs go test -timeout 20m -skip TestCheckCatches ./internal/relay ./internal/router/...
 
 .PHONY: test-image

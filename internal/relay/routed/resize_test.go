@@ -2,7 +2,9 @@ package routed_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,16 +143,21 @@ type fault struct {
 	run func(t *testing.T, at step.Step)
 }
 
+var everyMoveFault = flag.Bool("every-move-fault", false, "try every fault at every step of a move, and not at one step in five")
+
 func TestHistoryIsLinearizableWithAFaultAtAnyStepOfAMove(t *testing.T) {
 	t.Parallel()
+	kinds := map[string]func(*testing.T, step.Step){
+		"source is killed": killSource, "target is killed": killTarget, "router is killed": killRouter, "operator is killed": killOperator,
+		"source is cut off": cutOffSource, "cache is flushed": flush, "both pods are replaced": replacePods, "user goes back": changeOfMind,
+		"source loses its lease": lapse(0), "target loses its lease": lapse(1),
+	}
 	faults := map[string]fault{}
-	for _, at := range steps {
-		for name, run := range map[string]func(*testing.T, step.Step){
-			"source is killed": killSource, "target is killed": killTarget, "router is killed": killRouter, "operator is killed": killOperator,
-			"source is cut off": cutOffSource, "cache is flushed": flush, "both pods are replaced": replacePods, "user goes back": changeOfMind,
-			"source loses its lease": lapse(0), "target loses its lease": lapse(1),
-		} {
-			faults[name+" when "+string(at)] = fault{at, run}
+	for s, at := range steps {
+		for k, name := range slices.Sorted(maps.Keys(kinds)) {
+			if *everyMoveFault || (s+k)%5 == 0 {
+				faults[name+" when "+string(at)] = fault{at, kinds[name]}
+			}
 		}
 	}
 	cachetest.SideBySide(t, faults, func(t *testing.T, f fault) { f.run(t, f.at) })
