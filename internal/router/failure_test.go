@@ -106,7 +106,7 @@ func TestSilentMemberWithFullQueuesHoldsUpNoOtherMembersKeys(t *testing.T) {
 	dead, large := e.keyOf(1), strings.Repeat("x", 1_000_000)
 	defer e.Member(1).Delay()()
 
-	e.sendFromCrowd(strings.Repeat("delete "+dead+"\r\nget "+e.keyOf(0)+"\r\n", 300))
+	e.sendFromCrowd(strings.Repeat("delete "+dead+"\r\nget "+e.keyWithPrefix("unset-", 0)+"\r\n", 300))
 	e.sendFromCrowd(memcachedtest.Storage("set", dead, large) + "\r\n")
 	e.sendFromCrowd(memcachedtest.Packet{Opcode: binarySet, Extras: noFlagsOrExpiry, Key: dead, Value: large}.Request())
 	e.Client().Send("stats\r\n")

@@ -29,9 +29,11 @@ func startRouter(t *testing.T, cluster *cachetest.Cache, config router.Config) *
 }
 
 // keyOf returns a key that a member owns.
-func (e *endpoint) keyOf(ordinal int) string {
+func (e *endpoint) keyOf(ordinal int) string { return e.keyWithPrefix("own-", ordinal) }
+
+func (e *endpoint) keyWithPrefix(prefix string, ordinal int) string {
 	for owned, n := e.Record().Owned(ordinal), 0; ; n++ {
-		if key := fmt.Sprint("own-", n); owned.Has(slots.Of([]byte(key))) {
+		if key := fmt.Sprint(prefix, n); owned.Has(slots.Of([]byte(key))) {
 			return key
 		}
 	}

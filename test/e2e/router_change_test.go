@@ -113,9 +113,10 @@ func TestARouterIsTurnedOnAndOffUnderTraffic(t *testing.T) {
 		setRouter(e, nil)
 		acceptEmptyCache(t, e, pods)
 		assert.Equal(t, members, e.WaitReady("cache").Status.Endpoints)
-		assert.Empty(t, stop().Wrong)
 		e.Store(members[0])
-		assert.Equal(t, []bool{true, false}, sharing(e, members[0], members[1]))
+		// This comes first because it waits for each address, which the nodes may still lead to a router that has gone.
+		assert.Equal(t, []bool{true, false, false}, sharing(e, members...))
+		assert.Empty(t, stop().Wrong)
 		assert.Empty(t, e.Kubectl("get", "service/cache", "service/cache-relays", "configmap/cache-slots", "--ignore-not-found", "--output", "name"))
 	})
 

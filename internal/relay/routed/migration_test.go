@@ -12,6 +12,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/contract/timing"
 	"example.com/memcached-operator/internal/dataplane/peer"
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/operator/resize"
@@ -23,7 +24,7 @@ import (
 )
 
 func startUnderFormat1(t *testing.T, size int) *cachetest.Cache {
-	c := cachetest.New(t, cachetest.Options{})
+	c := cachetest.New(t, cachetest.Options{Silence: longSilence})
 	c.Configure(func(s *resize.State) { s.Legacy = true })
 	c.Resize(size)
 	require.Equal(t, slots.FormatOfPermits, c.Record().Format)
@@ -38,6 +39,11 @@ func TestTheMigrationLosesNothingAndFreesTheCacheOfDNS(t *testing.T) {
 	assert.Equal(t, report.Warm, c.Replace(1).Outcome)
 	c.Configure(func(s *resize.State) { s.Legacy = false })
 	c.AwaitSettled()
+	// The clocks are about to jump. That ends the first leases from other members, which were granted before the record had its silence.
+	await.Condition(t, "the record to have its silence", func() bool { return c.Record().Silence() == longSilence && c.Settled() })
+	for renewed := time.Now().Add(4 * timing.Renewal); time.Now().Before(renewed); {
+		c.load.GoOn(20)
+	}
 	c.AnswerDNS(errors.New("no such host"))
 	for _, p := range c.Pods() {
 		p.Withdrawn.Store(true)

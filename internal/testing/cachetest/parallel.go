@@ -6,7 +6,7 @@ import (
 )
 
 // running bounds the cases of all tests together, since each has a cache of its own to keep busy.
-var running = make(chan struct{}, 8)
+var running = make(chan struct{}, 5)
 
 // SideBySide runs a subtest for each case. The cases mostly wait, so more run at
 // once than t.Parallel would allow.
