@@ -18,7 +18,7 @@ SHELL := bash
 
 # Without its patch number, so that images get Go's latest fixes.
 GO_VERSION = $(shell awk -F '[ .]' '$$1 == "go" {print $$2 "." $$3}' go.mod)
-SOURCE = $(shell hack/deploy/publisher-url)
+SOURCE := $(shell hack/deploy/publisher-url)
 LDFLAGS = -s -w -X example.com/memcached-operator/internal/version.Version=$(VERSION) -X example.com/memcached-operator/internal/version.Source=$(SOURCE)
 BUILD_ARGS = --build-arg GO_VERSION=$(GO_VERSION) --build-arg VERSION=$(VERSION) --build-arg SOURCE=$(SOURCE) $(BUILD_FLAGS)
 
@@ -90,7 +90,7 @@ test-model: ## Explore the larger scenarios of failover and second copies. CI do
 
 .PHONY: test-relay
 test-relay: ## Run the relay's and the router's tests under the race detector, and on the oldest memcached.
-	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|$(FAULTS_AT_EACH_STEP)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe
+	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|SkewedLoad|$(FAULTS_AT_EACH_STEP)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe
 	MEMCACHED=oldest hack/deps/with-programs go test -timeout 20m -skip TestCheckCatches ./internal/relay ./internal/router/...
 
 .PHONY: test-image

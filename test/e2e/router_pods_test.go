@@ -35,7 +35,7 @@ spec:
   maxReplicas: 2
 `))
 	e.WaitCache("cache", "two routers", func(c *assert.CollectT, cache *cachev1alpha1.Memcached) {
-		assert.Equal(c, &cachev1alpha1.RouterStatus{Replicas: 2, ReadyReplicas: 2, Size: 1}, cache.Status.Router)
+		assert.Equal(c, &cachev1alpha1.RouterStatus{Replicas: 2, ReadyReplicas: 2, Size: 1, Copies: 1, Capacity: "64Mi"}, cache.Status.Router)
 	})
 	e.WaitReady("cache")
 	e.Get("cache-router", &policyv1.PodDisruptionBudget{})

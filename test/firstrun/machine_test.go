@@ -16,7 +16,7 @@ import (
 const root = "../.."
 
 // systemPrograms are on every machine. Notably absent are apt-get, kubectl, jq, openssl and tar.
-const systemPrograms = "awk basename bash cat chmod cksum cp cut dirname env find git id ln make mkdir mktemp nice printenv rm sed seq sh sort tail touch uname uniq"
+const systemPrograms = "awk basename bash cat chmod cksum cp cut dirname env find git id ln make mkdir mktemp nice printenv rm sed seq sh sort tail touch tr uname uniq"
 
 // A machine has a checkout of the scripts behind a symbolic link, a home, and a PATH of its own.
 type machine struct {
@@ -27,7 +27,8 @@ type machine struct {
 func newMachine(t *testing.T) *machine {
 	m := &machine{t, t.TempDir()}
 	require.NoError(t, os.CopyFS(m.path("real", "hack"), os.DirFS(filepath.Join(root, "hack"))))
-	for _, name := range []string{"Makefile", "go.mod"} {
+	require.NoError(t, os.Mkdir(m.path("real", "config"), 0o755))
+	for _, name := range []string{"Makefile", "go.mod", "config/publisher.yaml"} {
 		m.write(m.path("real", name), read(t, filepath.Join(root, name)))
 	}
 	require.NoError(t, os.Symlink("real", m.path("checkout")))
