@@ -42,8 +42,7 @@ func (r *reconciler) deliver(ctx context.Context, state rollout.State) (rollout.
 	var sending sync.WaitGroup
 	for i, pod := range lacking {
 		sending.Go(func() {
-			sealed := slots.Seal(record, key, pod.Report.Slots.Challenge)
-			pod.Answer, failures[i] = r.pods.Deliver(ctx, r.sendRecord, client.ObjectKeyFromObject(cache), pod.UID, sealed)
+			failures[i] = r.deliverTo(ctx, client.ObjectKeyFromObject(cache), pod, record, key)
 		})
 	}
 	sending.Wait()
@@ -54,6 +53,17 @@ func (r *reconciler) deliver(ctx context.Context, state rollout.State) (rollout.
 		}
 	}
 	return state, nil
+}
+
+// deliverTo gives the pod its new answer. The sentinels deliver records too, and each that a relay takes uses its
+// challenge up. To come second is no failure: the new answer is news, so the record is sent again if it is still lacking.
+func (r *reconciler) deliverTo(ctx context.Context, cache client.ObjectKey, pod *rollout.Pod, record slots.Record, key []byte) (err error) {
+	challenge := pod.Report.Slots.Challenge
+	pod.Answer, err = r.pods.Deliver(ctx, r.sendRecord, cache, pod.UID, slots.Seal(record, key, challenge))
+	if says := pod.Report.Slots; says != nil && says.Challenge != challenge {
+		return nil
+	}
+	return err
 }
 
 var errNotAlone = errors.New("another pod of its member may still be serving")

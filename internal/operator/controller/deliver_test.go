@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/contract/slots"
+	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/operator/rollout"
 )
@@ -48,5 +50,24 @@ func TestARecordOfFormat1GoesToAnEmptyRelayOnlyWhenItIsAlone(t *testing.T) {
 		may := r.mayHaveRecord(state, rollout.Pod{Pod: pod, Answer: rollout.Answer{Report: report.Status{Slots: &test.says}}})
 
 		assert.Equal(t, test.want, may, name)
+	}
+}
+
+func TestARefusedRecordIsAFailureUnlessASentinelCameFirst(t *testing.T) {
+	for challengeAfter, want := range map[string]error{"first": slots.ErrSeal, "used up by a sentinel": nil} {
+		challenge, cache := "first", types.NamespacedName{Name: "cache"}
+		r := &reconciler{
+			pods: probe.NewMonitor(func(context.Context, probe.Target) (report.Status, error) {
+				return report.Status{Slots: &report.Slots{Challenge: challenge}}, nil
+			}, probe.ClusterTiming),
+			sendRecord: func(context.Context, probe.Target, []byte) error {
+				challenge = challengeAfter
+				return slots.ErrSeal
+			},
+		}
+		answers := r.pods.Read(t.Context(), cache, map[types.UID]probe.Pod{"pod": {}}, true)
+		pod := &rollout.Pod{Pod: &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "pod"}}, Answer: answers["pod"]}
+
+		assert.Equal(t, want, r.deliverTo(t.Context(), cache, pod, slots.Record{}, nil), challengeAfter)
 	}
 }
