@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/peer"
-	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay/routed"
 	"example.com/memcached-operator/internal/relay/source"
 	"example.com/memcached-operator/internal/relay/warm"
@@ -71,7 +70,7 @@ func (f *handoverFlags) config() (*warm.Config, error) {
 		return nil, fmt.Errorf("--handover-listen: %w", err)
 	}
 	f.dns.Self = netip.AddrPortFrom(podIP, portOf(listener))
-	f.warm.Listener, f.warm.Self, f.warm.Directory = stream.BoundOutput(listener), f.dns.Self, f.dns
+	f.warm.Listener, f.warm.Self, f.warm.Directory = listener, f.dns.Self, f.dns
 	return &f.warm, nil
 }
 

@@ -9,13 +9,12 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
-	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/memcached"
+	"example.com/memcached-operator/internal/relay/pump"
 	"example.com/memcached-operator/internal/version"
 )
 
@@ -51,7 +50,7 @@ func runRelay(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	// Go would take one for each of the node's cores, and each costs memory.
-	runtime.GOMAXPROCS(server.usableThreads())
+	pump.Dedicate(server.usableThreads())
 
 	warmConfig, err := handover.config()
 	if err != nil {
@@ -65,10 +64,6 @@ func runRelay(ctx context.Context, log *slog.Logger) error {
 	config.Routed, err = handover.routedConfig(config.Clients)
 	if err != nil {
 		return err
-	}
-	// A member's only clients are routers, which always read, and need wide windows.
-	if config.Routed == nil {
-		config.Clients = stream.BoundClients(config.Clients)
 	}
 	if *unanswered != "" {
 		go memcached.Watchdog{Server: config.Backend, File: *unanswered, Threads: server.threads, Timeout: 10 * time.Second, Log: config.Log}.Run(ctx)

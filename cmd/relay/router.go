@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/peer"
-	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/router"
 )
 
@@ -27,6 +26,7 @@ func runRouter(ctx context.Context, log *slog.Logger, args []string) error {
 	flags.StringVar(&config.KeyFile, "handover-key-file", "", "file with 32 or more random bytes that the cache's pods share")
 	flags.StringVar(&config.CacheID, "cache-id", "", "the cache's identity; only members with the same one are used")
 	flags.IntVar(&config.MaxItemSize, "max-item-size", router.DefaultMaxItemSize, "the members' largest item, in bytes")
+	flags.IntVar(&config.WideClients, "wide-connections", router.DefaultWideClients, "how many clients get a socket for large uploads")
 	flags.DurationVar(&config.Drain, "drain", 5*time.Second, "how long to serve on after SIGTERM, before clients are closed")
 	_ = flags.Parse(args)
 	switch {
@@ -49,7 +49,7 @@ func runRouter(ctx context.Context, log *slog.Logger, args []string) error {
 	if err != nil {
 		return err
 	}
-	config.Clients, config.Status = stream.BoundClients(clients), status
+	config.Clients, config.Status = clients, status
 	self := netip.AddrPortFrom(podIP, portOf(config.Clients))
 	config.Directory = func(ctx context.Context) ([]netip.AddrPort, error) { return peer.LookUp(ctx, *membersHost, self) }
 	return router.Run(ctx, config)

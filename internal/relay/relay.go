@@ -55,6 +55,7 @@ func Run(ctx context.Context, config Config) error {
 	if config.Warm != nil {
 		config.Frontend.KeyFile = config.Warm.KeyFile
 	}
+	config = config.withOwnSockets()
 	front, err := frontend.New(config.Frontend, config.Backend.Version, config.Log)
 	if err != nil {
 		return err

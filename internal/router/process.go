@@ -29,3 +29,9 @@ func SoftMemoryLimit(config Config) int64 {
 	}
 	return int64(runtimeBytes + buffers + config.Frontend.MaxConnections*eachClient)
 }
+
+// KernelMemory is the most that the kernel holds in the sockets of a router's clients and members.
+func KernelMemory(config Config) int64 {
+	config = config.withDefaults()
+	return int64(loop.KernelMemory(loop.Config{Loops: config.Threads, WideClients: config.WideClients}, config.Frontend.MaxConnections))
+}

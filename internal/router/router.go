@@ -19,13 +19,13 @@ import (
 	"example.com/memcached-operator/internal/dataplane/uplink"
 	"example.com/memcached-operator/internal/router/loop"
 	"example.com/memcached-operator/internal/router/members"
-	"example.com/memcached-operator/internal/router/socket"
 )
 
 // The defaults of Config.
 const (
 	DefaultThreads     = 1
 	DefaultMaxItemSize = 1 << 20
+	DefaultWideClients = 64
 	DefaultStall       = 2 * time.Second
 )
 
@@ -46,6 +46,8 @@ type Config struct {
 
 	// MaxItemSize is the members' limit, in bytes.
 	MaxItemSize int
+	// WideClients is how many clients may upload 64 KiB in a round trip, where the others have a third of that.
+	WideClients int
 	// Threads is the number of event loops.
 	Threads int
 	// Drain is how long the router serves on when it is terminating, so that its Service can stop sending it clients.
@@ -67,6 +69,7 @@ func (c Config) withDefaults() Config {
 	c.MaxItemSize, c.Threads = cmp.Or(c.MaxItemSize, DefaultMaxItemSize), cmp.Or(c.Threads, DefaultThreads)
 	c.Silence, c.Hold = cmp.Or(c.Silence, uplink.Silence), cmp.Or(c.Hold, uplink.Hold)
 	c.WriteTimeout, c.Stall = cmp.Or(c.WriteTimeout, c.Silence), cmp.Or(c.Stall, DefaultStall)
+	c.WideClients = cmp.Or(c.WideClients, DefaultWideClients)
 	if c.Sleep == nil {
 		c.Sleep = time.Sleep
 	}
@@ -90,6 +93,7 @@ type router struct {
 func Run(ctx context.Context, config Config) error {
 	defer config.Clients.Close()
 	defer config.Status.Close()
+	config.Clients = stream.BoundInput(config.Clients, stream.NarrowInput)
 	r, err := newRouter(config.withDefaults())
 	if err != nil {
 		return err
@@ -111,7 +115,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 	running.Go(func() { crowd.ServeHTTP(alive, config.Status, mux, crowd.StatusTimeout) })
 	running.Go(func() { r.Run(alive, senders) })
-	clients := stream.OnAccept(config.Clients, socket.Detachable)
+	clients := stream.OnAccept(config.Clients, stream.Detachable)
 	running.Go(func() { r.front.Serve(alive, clients, func() int { return 0 }, r.serve) })
 
 	<-ctx.Done()
@@ -130,7 +134,7 @@ func newRouter(config Config) (*router, error) {
 			return nil, err
 		}
 		stream.ResetOnClose(conn)
-		return socket.Detachable(conn), nil
+		return stream.Detachable(conn), nil
 	}
 	calls, err := uplink.NewClient(config.KeyFile, config.CacheID, dial, config.Silence, config.WriteTimeout, config.Log)
 	if err != nil {
@@ -147,8 +151,9 @@ func (r *router) startLoops(ctx context.Context, running *sync.WaitGroup) (sende
 	service := newService(r.config)
 	for range r.config.Threads {
 		l, err := loop.New(loop.Config{
-			Cache: r, Node: service.node, MaxItemSize: r.config.MaxItemSize, Loops: r.config.Threads, KeepProcessor: r.config.dedicated,
-			ReplyTimeout: r.config.Silence + r.config.Hold, StallTimeout: r.config.Stall, Flushed: r.front.Flushed, Log: r.config.Log,
+			Cache: r, Node: service.node, MaxItemSize: r.config.MaxItemSize, Loops: r.config.Threads, WideClients: r.config.WideClients,
+			KeepProcessor: r.config.dedicated,
+			ReplyTimeout:  r.config.Silence + r.config.Hold, StallTimeout: r.config.Stall, Flushed: r.front.Flushed, Log: r.config.Log,
 		})
 		if err != nil {
 			return nil, err

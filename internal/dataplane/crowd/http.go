@@ -5,6 +5,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"example.com/memcached-operator/internal/dataplane/stream"
 )
 
 const (
@@ -15,8 +17,8 @@ const (
 	// idleTimeout lets Prometheus keep its connection between scrapes.
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 8 << 10
-	// socketBuffer keeps the kernel from holding megabytes, at the container's cost, for a caller that does not read.
-	socketBuffer = 32 << 10
+	// sendBuffer keeps the kernel from holding megabytes, at the container's cost, for a caller that does not read.
+	sendBuffer = 32 << 10
 )
 
 // ServeHTTP serves until ctx ends, with the connections in a Room. Each request must be answered within timeout.
@@ -27,7 +29,6 @@ func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:
-				limitBuffers(conn)
 				room.Enter(conn)
 			case http.StateClosed, http.StateHijacked:
 				room.Leave(conn)
@@ -36,12 +37,21 @@ func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler,
 		},
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	_ = server.Serve(listener)
+	_ = server.Serve(stream.OnAccept(stream.BoundInput(listener, stream.NarrowInput), admit))
 }
 
-func limitBuffers(conn net.Conn) {
-	if tcp, is := conn.(*net.TCPConn); is {
-		_ = tcp.SetReadBuffer(socketBuffer)
-		_ = tcp.SetWriteBuffer(socketBuffer)
-	}
+// A caller stays in the Room until it has had its last reply.
+type caller struct{ net.Conn }
+
+func admit(conn net.Conn) net.Conn {
+	stream.Control(conn, func(fd int) { stream.SetSendBuffer(fd, sendBuffer) })
+	return caller{conn}
+}
+
+func (c caller) NetConn() net.Conn { return c.Conn }
+
+func (c caller) Close() error {
+	stream.CloseWrite(c.Conn)
+	stream.AwaitDelivery(c.Conn, readTimeout)
+	return c.Conn.Close()
 }

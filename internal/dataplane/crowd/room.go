@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"example.com/memcached-operator/internal/dataplane/stream"
 )
 
 // Size is how many connections a Room holds.
@@ -46,7 +48,8 @@ func (r *Room) Enter(conn net.Conn) {
 	if displaced == nil {
 		return
 	}
-	_ = displaced.conn.Close()
+	stream.ResetOnClose(displaced.conn)
+	stream.Abort(displaced.conn)
 	select {
 	case <-displaced.left:
 	case <-time.After(leaveTimeout):

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"io"
 	"maps"
 	"net"
 	"sync"
@@ -61,3 +62,27 @@ func (g *gate) pass(conn net.Conn, proved bool) {
 		g.known[crowd.Source(conn)] = time.Now()
 	}
 }
+
+// maxHandshake is several times what a pod of the cache sends in its handshake. crypto/tls would keep 256 KiB for each stranger.
+const maxHandshake, unrationed = 16 << 10, -1
+
+// A rationed connection gives only so many more bytes.
+type rationed struct {
+	net.Conn
+	left int
+}
+
+func (r *rationed) Read(into []byte) (int, error) {
+	switch r.left {
+	case unrationed:
+		return r.Conn.Read(into)
+	case 0:
+		return 0, io.EOF
+	}
+	n, err := r.Conn.Read(into[:min(len(into), r.left)])
+	r.left -= n
+	return n, err
+}
+
+// NetConn lets an event loop find the socket.
+func (r *rationed) NetConn() net.Conn { return r.Conn }

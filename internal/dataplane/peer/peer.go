@@ -23,7 +23,13 @@ const notForClients = "SERVER_ERROR this port takes no clients: connect to the a
 
 // Plain returns the connection beneath a call. Neither end may send anything between
 // the request and the answer, and afterwards the call itself may no longer be used.
-func Plain(call net.Conn) net.Conn { return call.(*tls.Conn).NetConn() }
+func Plain(call net.Conn) net.Conn {
+	conn := call.(*tls.Conn).NetConn()
+	if taken, is := conn.(*rationed); is {
+		return taken.Conn
+	}
+	return conn
+}
 
 // A Dialer opens a TCP connection.
 type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
@@ -58,10 +64,16 @@ func (c *Client) Serve(ctx context.Context, listener net.Listener, handlers ...H
 	gate := newGate(listener)
 	stream.Accept(ctx, gate, c.log, func(plain net.Conn) {
 		self, _ := c.identity.Get()
-		conn := tls.Server(plain, self.tls)
+		beneath := &rationed{plain, maxHandshake}
+		conn := tls.Server(beneath, self.tls)
 		defer func() { _ = conn.Close() }()
 		_ = plain.SetDeadline(time.Now().Add(c.timeout))
-		request, err := Receive[json.RawMessage](conn)
+		err := conn.Handshake()
+		beneath.left = unrationed
+		var request json.RawMessage
+		if err == nil {
+			request, err = Receive[json.RawMessage](conn)
+		}
 		if notTLS, is := errors.AsType[tls.RecordHeaderError](err); is && notTLS.Conn != nil {
 			_, _ = io.WriteString(plain, notForClients)
 		}

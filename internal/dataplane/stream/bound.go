@@ -9,45 +9,44 @@ import (
 const (
 	// UnsentBytes is the output at which a socket takes no more. Bytes in flight do not count, so a client that reads is not slowed.
 	UnsentBytes = 16 << 10
-	// receiveBuffer is doubled by Linux, to the size that it starts each socket with. It then never grows.
-	receiveBuffer = 64 << 10
+	// WideInput is the size that Linux starts each socket's input with. Once that is set, it never grows.
+	WideInput = 128 << 10
+	// NarrowInput lets a client send as much in a round trip as TCP does on a new or idle connection.
+	NarrowInput = 32 << 10
 	// segmentBytes is the one write that can cross UnsentBytes, and the kernel's records of it.
 	segmentBytes = 80 << 10
 
 	// StalledSocketBytes is the most that the kernel holds for a bounded connection whose client has stopped reading.
-	StalledSocketBytes = 2*receiveBuffer + UnsentBytes + segmentBytes
+	StalledSocketBytes = WideInput + UnsentBytes + segmentBytes
 )
 
-// Bound bounds the kernel's memory for a TCP connection. It ignores a refusal, as a sandbox may lack an option: the client is served all the same.
+// Bound bounds the kernel's memory for a TCP connection.
 func Bound(conn net.Conn) net.Conn {
-	if tcp, is := conn.(*net.TCPConn); is {
-		_ = tcp.SetReadBuffer(receiveBuffer)
-	}
+	Control(conn, func(fd int) { SetReceiveBuffer(fd, WideInput) })
 	return boundOutput(conn)
 }
 
 func boundOutput(conn net.Conn) net.Conn {
-	if socket := SocketOf(conn); socket != nil {
-		_ = socket.Control(boundUnsent)
-	}
+	Control(conn, boundUnsent)
 	return conn
-}
-
-// SocketOf gives nil for a connection that is no plain socket, as with TLS.
-func SocketOf(conn net.Conn) syscall.RawConn {
-	if plain, ok := conn.(syscall.Conn); ok {
-		if socket, err := plain.SyscallConn(); err == nil {
-			return socket
-		}
-	}
-	return nil
 }
 
 // BoundClients calls Bound on each connection that a listener accepts.
 func BoundClients(listener net.Listener) net.Listener { return OnAccept(listener, Bound) }
 
-// BoundOutput bounds only their output. It is for connections whose input must be able to fill a long link.
+// BoundOutput bounds only their output.
 func BoundOutput(listener net.Listener) net.Listener { return OnAccept(listener, boundOutput) }
+
+// BoundInput is BoundOutput, and has each connection start with a receive buffer of the given size. That is
+// set on the listener, since a window that has been offered in the handshake cannot be taken back.
+func BoundInput(listener net.Listener, size int) net.Listener {
+	if plain, is := listener.(syscall.Conn); is {
+		if socket, err := plain.SyscallConn(); err == nil {
+			_ = socket.Control(func(fd uintptr) { SetReceiveBuffer(int(fd), size) })
+		}
+	}
+	return BoundOutput(listener)
+}
 
 // OnAccept passes each connection that a listener accepts through prepare.
 func OnAccept(listener net.Listener, prepare func(net.Conn) net.Conn) net.Listener {

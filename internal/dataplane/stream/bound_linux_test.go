@@ -61,3 +61,37 @@ func TestStalledClientCostsTheKernelABoundedAmount(t *testing.T) {
 	assert.Greater(t, charged(t, server), UnsentBytes)
 	assert.LessOrEqual(t, charged(t, server), StalledSocketBytes)
 }
+
+func TestWhatAPeerDoesNotTakeInTimeIsDroppedAtTheClose(t *testing.T) {
+	for name, test := range map[string]struct {
+		meanwhile func(client net.Conn) error
+		timeout   time.Duration
+		want      error
+	}{
+		"it reads":         {func(client net.Conn) error { _, err := io.Copy(io.Discard, client); return err }, time.Hour, nil},
+		"it has gone":      {net.Conn.Close, time.Hour, net.ErrClosed},
+		"it reads nothing": {func(net.Conn) error { return nil }, 10 * time.Millisecond, unix.ECONNRESET},
+	} {
+		t.Run(name, func(t *testing.T) {
+			listener, err := net.Listen("tcp", "127.0.0.1:0")
+			require.NoError(t, err)
+			defer listener.Close()
+			client, err := net.Dial("tcp", listener.Addr().String())
+			require.NoError(t, err)
+			defer client.Close()
+			server, err := BoundClients(listener).Accept()
+			require.NoError(t, err)
+			fill(t, server)
+			CloseWrite(server)
+			done := make(chan error)
+			go func() { done <- test.meanwhile(client) }()
+
+			AwaitDelivery(server, test.timeout)
+
+			require.NoError(t, server.Close())
+			require.NoError(t, <-done)
+			_, err = io.Copy(io.Discard, client)
+			assert.ErrorIs(t, err, test.want)
+		})
+	}
+}

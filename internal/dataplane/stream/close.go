@@ -33,10 +33,25 @@ func Goodbye(conn net.Conn) {
 	_ = conn.Close()
 }
 
-// ResetOnClose has the kernel drop what it has not delivered when a TCP connection is closed, or its process dies.
-// Otherwise it goes on sending those bytes for minutes, long after the connection's failure has been reported.
-func ResetOnClose(conn net.Conn) {
-	if tcp, ok := conn.(*net.TCPConn); ok {
-		_ = tcp.SetLinger(0)
+// ResetOnClose is SetReset for a connection.
+func ResetOnClose(conn net.Conn) { Control(conn, SetReset) }
+
+// AwaitDelivery comes before a connection is closed, while that still counts against a limit. It returns when the peer has
+// all that was written, or else after the timeout, and the rest is then dropped. Without it, a caller that connects
+// again and again and never reads could leave the kernel with any amount to keep.
+func AwaitDelivery(conn net.Conn, timeout time.Duration) {
+	const longestPause = 100 * time.Millisecond
+	for pause, began := time.Millisecond, time.Now(); ; pause = min(2*pause, longestPause) {
+		held := 0
+		Control(conn, func(fd int) { held = Unacknowledged(fd) })
+		// The end of the stream counts as one byte.
+		if held <= 1 {
+			return
+		}
+		if time.Since(began) > timeout {
+			ResetOnClose(conn)
+			return
+		}
+		time.Sleep(pause)
 	}
 }

@@ -27,6 +27,24 @@ func transfer(call, fd uintptr, data []byte, flags uintptr) (int, error) {
 	return int(n), nil
 }
 
-func boundUnsent(fd uintptr) {
-	_ = unix.SetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_NOTSENT_LOWAT, UnsentBytes)
+func boundUnsent(fd int) {
+	_ = unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NOTSENT_LOWAT, UnsentBytes)
+}
+
+// Unacknowledged is how much of what has been written to a TCP socket the kernel still holds.
+func Unacknowledged(fd int) int {
+	held, _ := unix.IoctlGetUint32(fd, unix.SIOCOUTQ)
+	if held == 0 {
+		return 0
+	}
+	// The count outlasts a reset, which has freed the bytes. The state is the first byte of TCP_INFO.
+	if state, _ := unix.GetsockoptByte(fd, unix.IPPROTO_TCP, unix.TCP_INFO); state == unix.BPF_TCP_CLOSE {
+		return 0
+	}
+	return int(held)
+}
+
+// unclampWindow lets the window follow a larger receive buffer. Some kernels would keep the clamp that went with the first.
+func unclampWindow(fd, size int) {
+	_ = unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_WINDOW_CLAMP, size)
 }

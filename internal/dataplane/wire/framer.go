@@ -70,6 +70,20 @@ func (w *words) next() []byte {
 	return w.line[start:w.at]
 }
 
+// short is next, and is quicker for a word of a few bytes, such as a command or a number.
+func (w *words) short() []byte {
+	line, start := w.line, w.at
+	for start < len(line) && line[start] == ' ' {
+		start++
+	}
+	end := start
+	for end < len(line) && line[end] != ' ' {
+		end++
+	}
+	w.at = end
+	return line[start:end]
+}
+
 // Number reads plain decimal digits that fit in 64 bits.
 func Number(word []byte) (n uint64, ok bool) {
 	const largest = "18446744073709551615"

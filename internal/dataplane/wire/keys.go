@@ -26,7 +26,7 @@ func (r *Request) Within(served *slots.Set) bool {
 // GetWithin is Within for the whole line of a text get.
 func GetWithin(line []byte, served *slots.Set) bool {
 	w := wordsOf(line)
-	w.next()
+	w.short()
 	return bytes.IndexByte(w.line, 0) < 0 && bytes.IndexByte(w.line, '\r') < 0 && allWithin(w, served)
 }
 

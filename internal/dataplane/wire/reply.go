@@ -2,6 +2,9 @@ package wire
 
 import "bytes"
 
+// endLine is every other reply of most loads.
+const endLine = "END\r\n"
+
 // A Reply is the head of one item or status that memcached sends.
 type Reply struct {
 	Message
@@ -15,6 +18,10 @@ func (f *Framer) Reply(chunk []byte, r *Reply) bool {
 	*r = Reply{Message: Message{protocol: f.Protocol}}
 	if f.Protocol == Binary {
 		return f.binaryReply(chunk, r)
+	}
+	if len(chunk) >= len(endLine) && string(chunk[:len(endLine)]) == endLine {
+		r.Head = chunk[:len(endLine)]
+		return true
 	}
 	line, whole := f.line(chunk)
 	r.Head = line
@@ -37,14 +44,16 @@ func (f *Framer) binaryReply(chunk []byte, r *Reply) bool {
 
 func (f *Framer) textReply(r *Reply) {
 	w := wordsOf(r.Head)
-	switch first := w.next(); string(first) {
+	switch first := w.short(); string(first) {
 	case "VALUE": // KEY FLAGS LENGTH [CAS]
 		w.next()
-		w.next()
-		f.expectValue(w.next())
-		r.noteToken(&w, w.next())
+		w.short()
+		f.expectValue(w.short())
+		if w.at < len(w.line) {
+			r.noteToken(&w, w.short())
+		}
 	case "VA": // LENGTH FLAG...
-		f.expectValue(w.next())
+		f.expectValue(w.short())
 		fallthrough
 	case "HD", "EX", "NF", "NS", "EN":
 		r.noteTokenAfter(&w, "c")

@@ -27,8 +27,12 @@ func (f *Framer) textRequest(chunk []byte, r *Request) bool {
 		}
 		return line != nil
 	}
+	if len(line) > len("get ") && string(line[:len("get ")]) == "get " {
+		r.Kind, r.IsGet = Read, true
+		return true
+	}
 	w := wordsOf(line)
-	command := w.next()
+	command := w.short()
 	switch string(command) {
 	case "get", "gets":
 		r.Kind, r.IsGet = Read, line[0] != ' '
@@ -70,8 +74,8 @@ func (f *Framer) textRequest(chunk []byte, r *Request) bool {
 // commands.
 func (f *Framer) storage(w *words, r *Request, hasCAS bool) Kind {
 	r.keys = w.next()
-	flags, expiry := w.next(), bytes.TrimPrefix(w.next(), []byte("-"))
-	ok := f.expectValue(w.next()) && len(r.keys) <= MaxKey && fits(flags, math.MaxUint32) && fits(expiry, math.MaxInt64)
+	flags, expiry := w.short(), bytes.TrimPrefix(w.short(), []byte("-"))
+	ok := f.expectValue(w.short()) && len(r.keys) <= MaxKey && fits(flags, math.MaxUint32) && fits(expiry, math.MaxInt64)
 	if hasCAS {
 		ok, r.classicCAS = r.noteToken(w, w.next()) && ok, true
 	}

@@ -23,8 +23,8 @@ const (
 	timeout    = 30 * time.Second
 	bufferSize = 64 << 10
 	// clientWriteBuffer bounds what the kernel charges the relay for one client's requests that memcached
-	// has yet to read. Linux doubles it, and one more write can cross that: 48 KiB in all.
-	clientWriteBuffer = 16 << 10
+	// has yet to read. With the write that can cross it, that is 48 KiB.
+	clientWriteBuffer = 32 << 10
 )
 
 // A Server is a memcached, known by the function that connects to it.
@@ -41,8 +41,8 @@ func (s Server) Dial() (conn net.Conn, err error) {
 	var dialled sync.WaitGroup
 	dialled.Go(func() { conn, err = s.dial() })
 	dialled.Wait()
-	if socket, is := conn.(*net.UnixConn); is {
-		err = socket.SetWriteBuffer(clientWriteBuffer)
+	if err == nil {
+		stream.Control(conn, func(fd int) { stream.SetSendBuffer(fd, clientWriteBuffer) })
 	}
 	return conn, err
 }

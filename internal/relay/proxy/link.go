@@ -21,6 +21,7 @@ type link struct {
 	to       *Destination
 	server   net.Conn
 	client   net.Conn
+	lane     pump.Lane
 	protocol wire.Protocol
 
 	// These belong to whoever has the session's turn.
@@ -32,7 +33,7 @@ type link struct {
 	// barrier is the latest one. Its sender keeps the turn until it has passed.
 	barrier atomic.Pointer[barrier]
 
-	// batch follows a long get, for the goroutine that passes the replies.
+	// batch follows a long get, for passReplies.
 	batch atomic.Int32
 
 	// released says that the session lives on without this link.
@@ -56,8 +57,8 @@ type barrier struct {
 	passed chan struct{}
 }
 
-func newLink(to *Destination, server, client net.Conn, protocol wire.Protocol) *link {
-	l := &link{to: to, server: server, toServer: pump.Writer(server), client: client, protocol: protocol, ended: make(chan struct{})}
+func newLink(to *Destination, server net.Conn, s *session) *link {
+	l := &link{to: to, server: server, toServer: s.lane.ToServer(server), client: s.client, lane: s.lane, protocol: s.framer.Protocol, ended: make(chan struct{})}
 	go l.passReplies()
 	return l
 }
@@ -87,6 +88,7 @@ func (l *link) await(kind risk) bool {
 	case l == nil || l.pending < kind:
 		return true
 	case l.pending == unknown:
+		l.lane.StepAside()
 		stream.CloseWrite(l.server)
 		<-l.ended
 		return false
@@ -100,6 +102,7 @@ func (l *link) awaitAfter(request []byte) bool {
 	b := &barrier{l.noopsSent, make(chan struct{})}
 	l.barrier.Store(b)
 	_, _ = l.toServer.Write(append(request, l.protocol.Noop()...))
+	l.lane.StepAside()
 	select {
 	case <-b.passed:
 		l.pending = nothing
@@ -111,7 +114,6 @@ func (l *link) awaitAfter(request []byte) bool {
 
 func (l *link) passReplies() {
 	var (
-		client = pump.Writer(l.client)
 		framer = wire.Framer{Protocol: l.protocol}
 		reply  wire.Reply
 		splice pump.Splice
@@ -120,8 +122,8 @@ func (l *link) passReplies() {
 	// A client that has gone may have left writes on their way. Reading on to
 	// the end is how we learn that they are done.
 	flush := func(n int) {
-		if splice.Flush(client, n) != nil {
-			// This ends the session, which closes the client when the link has ended.
+		if splice.Flush(l.client, n) != nil {
+			// This ends the session, once the link has ended.
 			_ = l.client.SetReadDeadline(time.Now())
 		}
 	}
@@ -165,6 +167,7 @@ func (l *link) end(serverHungUp bool) {
 	}
 	close(l.ended)
 	if !l.released.Load() {
-		_ = l.client.Close()
+		_ = l.client.SetReadDeadline(time.Now())
+		stream.CloseWrite(l.client)
 	}
 }

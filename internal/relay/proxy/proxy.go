@@ -15,6 +15,7 @@ import (
 
 	"example.com/memcached-operator/internal/dataplane/deadline"
 	"example.com/memcached-operator/internal/dataplane/stream"
+	"example.com/memcached-operator/internal/relay/pump"
 )
 
 // A Proxy serves clients. It holds their requests until it is given a Route.
@@ -52,11 +53,6 @@ func New(timeout time.Duration, leased func() bool) *Proxy {
 // Serve serves a client, whose first bytes are early, until it is done.
 func (p *Proxy) Serve(client net.Conn, early []byte) { p.serve(&session{client: client}, early) }
 
-// ServeRouter serves one connection of a router.
-func (p *Proxy) ServeRouter(router net.Conn, id deadline.ID) {
-	p.serve(&session{client: router, id: id}, nil)
-}
-
 // ServeRelay serves the requests that another relay passes on for one client. It
 // connects to next at once, so that the first request there need not wait for that.
 func (p *Proxy) ServeRelay(relay net.Conn, id deadline.ID, next *Destination) {
@@ -69,19 +65,25 @@ func (p *Proxy) ServeRelay(relay net.Conn, id deadline.ID, next *Destination) {
 }
 
 func (p *Proxy) serve(s *session, early []byte) {
-	s.proxy, s.turn = p, make(chan struct{}, 1)
+	s.proxy, s.turn, s.lane = p, make(chan struct{}, 1), pump.Join(s.client)
 	leave, inTime := p.Deadlines.Join(s.id, s.cut)
 	if !inTime {
 		return
 	}
+	defer s.deliverRest()
 	defer leave()
-	p.mu.Lock()
-	p.sessions[s] = struct{}{}
-	p.mu.Unlock()
+	p.changeSessions(s, func() { p.sessions[s] = struct{}{} })
 	s.serve(early)
+	p.changeSessions(s, func() { delete(p.sessions, s) })
+}
+
+func (p *Proxy) changeSessions(s *session, change func()) {
 	p.mu.Lock()
-	delete(p.sessions, s)
-	p.mu.Unlock()
+	defer p.mu.Unlock()
+	change()
+	if s.isRouter {
+		p.shareSockets()
+	}
 }
 
 func (p *Proxy) all() []*session {

@@ -62,6 +62,7 @@ func (s *session) checkRefusal(at int, wanted *Destination, l *link) error {
 		s.unacknowledged = false
 		return nil
 	}
+	s.lane.StepAside()
 	request := &s.request
 	refused := l.to == Nowhere && mayChangeItems(request.Kind)
 	removed := refused && request.Kind == wire.Write && wanted.Invalidate != nil && wanted.Invalidate(request.Keys())

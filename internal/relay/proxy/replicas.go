@@ -89,6 +89,7 @@ func (s *session) awaitReplicas() error {
 	if w == nil || w.replicas == nil {
 		return nil
 	}
+	s.lane.StepAside()
 	err := w.replicas.Invalidate(w)
 	w.Slots, w.Flush, w.replicas, w.keys, w.entries = slots.Set{}, false, nil, w.keys[:0], w.entries[:0]
 	s.proxy.Deadlines.Enforce()

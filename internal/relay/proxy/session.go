@@ -19,12 +19,20 @@ var (
 	errCut      = errors.New("the client has been cut off")
 )
 
+// deliverWithin is how long a client that has been hung up on may leave its last replies in the kernel.
+const deliverWithin = 30 * time.Second
+
 // A session is one client connection.
 type session struct {
 	proxy  *Proxy
 	client net.Conn
+	// lane runs the session and its links, beside other clients'. So each wait in them begins with its StepAside.
+	lane pump.Lane
 	// id is zero unless the client is a router or a relay that keeps deadlines.
 	id deadline.ID
+	// isRouter says that the client is a router, and share is then the size of its socket's buffers. The proxy's mu guards that.
+	isRouter bool
+	share    int
 	// passedOn says that the client is another relay.
 	passedOn bool
 	// own says that the client is this relay.
@@ -74,6 +82,12 @@ func (s *session) serve(early []byte) {
 		stream.CloseWrite(l.server)
 		<-l.ended
 	}
+}
+
+// deliverRest keeps a client's place under the connection limit for as long as the kernel has replies for it.
+func (s *session) deliverRest() {
+	stream.CloseWrite(s.client)
+	stream.AwaitDelivery(s.client, deliverWithin)
 }
 
 func (s *session) passRequests(chunk []byte) (at int, err error) {
@@ -149,6 +163,7 @@ func (s *session) route(at int) error {
 func (s *session) account(at int, now *routing, l *link) {
 	request := &s.request
 	if request.Kind == wire.Flush && s.proxy.Flushed != nil && !s.own && !s.passedOn && l.to != Nowhere {
+		s.lane.StepAside()
 		s.proxy.Flushed(s.client)
 	}
 	if mayChangeItems(request.Kind) && now.front.is(l.to) {
@@ -166,6 +181,7 @@ func (s *session) account(at int, now *routing, l *link) {
 
 // purgeBefore empties the server ahead of a flush, once it has dealt with this client's earlier requests.
 func (s *session) purgeBefore(at int, l *link) error {
+	s.lane.StepAside()
 	if err := s.flush(at); err != nil {
 		return err
 	}
@@ -178,6 +194,7 @@ func (s *session) purgeBefore(at int, l *link) error {
 // reroute lets others have their turn, waits while requests are held, and
 // returns the link that the current request must take.
 func (s *session) reroute() (*routing, *link, error) {
+	s.lane.StepAside()
 	for {
 		s.endTurn()
 		s.takeTurn()
@@ -204,7 +221,7 @@ func (s *session) connect(to *Destination) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := newLink(to, server, s.client, s.framer.Protocol)
+	l := newLink(to, s.lane.Add(server), s)
 	s.link.Store(l)
 	if s.wasCut.Load() {
 		return nil, errCut
@@ -250,10 +267,16 @@ func (s *session) flush(n int) error {
 }
 
 func (s *session) takeTurn() {
-	if !s.hasTurn {
-		s.turn <- struct{}{}
-		s.hasTurn = true
+	if s.hasTurn {
+		return
 	}
+	select {
+	case s.turn <- struct{}{}:
+	default:
+		s.lane.StepAside()
+		s.turn <- struct{}{}
+	}
+	s.hasTurn = true
 }
 
 func (s *session) endTurn() {

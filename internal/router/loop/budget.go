@@ -14,14 +14,14 @@ import (
 //
 // A large request is sent only once it is whole, or a slow client would hold a link up. It waits for its memory before it is read.
 // While any client waits for memory, those that hold some and have stalled are closed.
-// budget_uploads.go has the rules for large requests, and budget_links.go those for the links' own buffers.
+// budget_uploads.go has the rules for large requests, budget_links.go those for the links' own buffers, and budget_kernel.go those for sockets.
 const (
 	// These are for all loops together.
-	replyBytes       = 24 << 20
+	replyBytes       = 16 << 20
 	inboundBytes     = 4 << 20
 	uploadBytes      = 8 << 20
 	smallUploadBytes = 4 << 20
-	idleBytes        = 8 << 20
+	idleBytes        = 4 << 20
 
 	// allowance is the input, and again the output, that a client may have outside of the budget.
 	allowance = 8 << 10
@@ -65,6 +65,8 @@ type budget struct {
 	// inbound is what the links hold of replies that are larger than their share. starved are those that wait for it, in order.
 	inbound, maxInbound int
 	starved             []*link
+
+	kernel kernelBudget
 }
 
 func newBudget(config Config) budget {
@@ -73,6 +75,7 @@ func newBudget(config Config) budget {
 	return budget{
 		maxReplies: max(replyBytes/config.Loops, 4*item),
 		maxInbound: max(inboundBytes/config.Loops, 2*item),
+		kernel:     kernelBudget{limit: unacknowledgedBytes / config.Loops, wideLeft: config.WideClients / config.Loops},
 		uploads: [tiers]account{
 			smallTier:  {limit: max(smallUploadBytes/config.Loops, 2*roundUp(smallRequest))},
 			promptTier: {limit: max(uploadBytes/config.Loops, line, 2*item)},

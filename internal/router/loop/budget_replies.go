@@ -44,7 +44,7 @@ func (c *client) kernelTakes(size int) bool {
 	if c.loop.now < c.fullUntil {
 		return false
 	}
-	if c.socket.Room() < size {
+	if c.socket.Room() < size || c.mayWrite(size) < size {
 		c.fullUntil = c.loop.now + tickEvery
 		return false
 	}

@@ -18,7 +18,6 @@ import (
 	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/router/loop"
 	"example.com/memcached-operator/internal/router/members"
-	"example.com/memcached-operator/internal/router/socket"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 )
@@ -39,7 +38,7 @@ func (m stoppingMembers) Connect(context.Context, *members.Pod) (net.Conn, deadl
 	if err != nil {
 		return nil, deadline.Membership{}, err
 	}
-	return socket.Detachable(conn), deadline.Membership{}, conn.(*net.TCPConn).SetWriteBuffer(64 << 10)
+	return stream.Detachable(conn), deadline.Membership{}, conn.(*net.TCPConn).SetWriteBuffer(64 << 10)
 }
 
 func listen(t *testing.T, serve func(net.Conn)) string {
@@ -103,7 +102,7 @@ func startLoop(t *testing.T, config loop.Config) (_ *loop.Loop, address string) 
 		}
 	}
 	l.Use(table)
-	return l, listen(t, func(client net.Conn) { l.Serve(socket.Detachable(client), nil) })
+	return l, listen(t, func(client net.Conn) { l.Serve(stream.Detachable(client), nil) })
 }
 
 func keyOfEachMember() map[slots.Slot]string {

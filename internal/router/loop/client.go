@@ -57,6 +57,7 @@ type client struct {
 	out buffer
 	// stalled says that the kernel did not take all of out, and midGet that out ends within the reply to a get.
 	stalled, midGet bool
+	kernel          socketUse
 	// keptUp says that the kernel has once had every reply that the client had asked for, as it has between a reader's requests.
 	keptUp bool
 	// holding is the memory of out and of the calls' replies.

@@ -25,6 +25,9 @@ func (c *client) takeRequests() {
 		}
 		n, err := c.socket.Read(room)
 		c.in.extend(n)
+		if c.in.len() >= allowance {
+			c.widen()
+		}
 		if n > 0 {
 			c.progress = c.loop.now
 			c.upload.extendDue(n)

@@ -134,7 +134,8 @@ func (c *client) flush() {
 }
 
 func (c *client) write(data []byte) (taken int) {
-	taken, err := c.socket.Write(data)
+	allowed := c.mayWrite(len(data))
+	taken, err := c.socket.Write(data[:allowed])
 	if err != nil {
 		c.phase, c.stalled = max(c.phase, broken), false
 		return len(data)
@@ -142,6 +143,12 @@ func (c *client) write(data []byte) (taken int) {
 	c.stalled = taken < len(data) || !c.socket.Flushed()
 	if taken > 0 {
 		c.progress = c.loop.now
+		c.noteWritten(taken)
+	}
+	if taken == allowed && taken < len(data) {
+		// The kernel would take more, so it will not say when to go on.
+		c.loop.budget.kernel.wanted = true
+		c.wait()
 	}
 	return taken
 }

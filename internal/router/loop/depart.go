@@ -33,9 +33,15 @@ func (c *client) depart() {
 		c.phase, c.lingerUntil = lingering, l.now+lingerFor
 		c.socket.CloseWrite()
 	}
-	if c.phase == broken || c.phase == lingering && (c.hasHungUp() || l.now > c.lingerUntil) {
+	if c.phase == broken || c.phase == lingering && (c.hasHungUp() || l.now > c.lingerUntil) && !c.awaitsDelivery() {
 		c.close()
 	}
+}
+
+// awaitsDelivery keeps a client's place under the connection limit for as long as the kernel has replies for it.
+func (c *client) awaitsDelivery() bool {
+	l := c.loop
+	return l.leaving == 0 && l.now < c.lingerUntil+deliverWithin && c.askKernel()
 }
 
 // hasHungUp throws away what the client has sent.
@@ -76,6 +82,7 @@ func (c *client) endAbandonedWrite() {
 }
 
 func (c *client) hangUp() {
+	c.releaseKernel()
 	c.socket.Close()
 	delete(c.loop.clients, c)
 	close(c.gone)

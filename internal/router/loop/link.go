@@ -152,6 +152,7 @@ func (k *link) connected(s *socket.Socket, membership deadline.Membership, err e
 		return
 	}
 	k.socket, k.membership, k.progress = s, membership, k.loop.now
+	k.fitSocket()
 	k.enqueue()
 }
 

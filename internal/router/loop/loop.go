@@ -44,6 +44,8 @@ type Config struct {
 	MaxItemSize int
 	// Loops is how many share the router's memory.
 	Loops int
+	// WideClients is how many of the router's clients may have a socket with stream.WideInput.
+	WideClients int
 	// ReplyTimeout is how long a member may leave requests unanswered before its connection counts as lost.
 	ReplyTimeout time.Duration
 	// StallTimeout is how long a client may hold memory and make no progress, while others wait for that memory.
@@ -121,13 +123,13 @@ func New(config Config) (*Loop, error) {
 func (l *Loop) Run(ctx context.Context) {
 	l.ctx = ctx
 	for ctx.Err() == nil {
-		l.poller.Wait(l.pollTimeout())
+		l.poller.Wait(l.pollTimeout(), l.calls == 1)
 		l.now = time.Since(l.started)
 		l.poller.Dispatch()
 		l.serveLinks()
 		l.runPosted(false)
 		l.keepTime()
-		l.serveClients()
+		l.serveClientsAndLatecomers()
 		l.serveLinks()
 		l.passBarriers()
 	}
@@ -153,6 +155,18 @@ func (l *Loop) pollTimeout() time.Duration {
 	return tickEvery
 }
 
+// serveClientsAndLatecomers looks once more before the members are written to. Replies take a while to write, and requests
+// that have come meanwhile can then share the trip to their member, which costs many times what one more request does.
+func (l *Loop) serveClientsAndLatecomers() {
+	several := len(l.clientQueue) > 1
+	l.serveClients()
+	if several && len(l.linkQueue) > 0 {
+		l.poller.Wait(0, false)
+		l.poller.Dispatch()
+		l.serveClients()
+	}
+}
+
 // serveClients and serveLinks leave those that join a queue meanwhile for the next round.
 func (l *Loop) serveClients() {
 	n := len(l.clientQueue)
@@ -175,6 +189,7 @@ func (l *Loop) keepTime() {
 		l.nextTick = l.now + tickEvery
 		l.checkLinks()
 		l.evictStalled()
+		l.evictUndelivered()
 		l.checkDepartures()
 		l.sampling.tick()
 	}

@@ -42,8 +42,21 @@ func (l *Loop) use(table *members.Table) {
 	for slot, pod := range &table.Owners {
 		l.owners[slot] = l.members[pod]
 	}
-	l.held, l.readOnly, l.budget.linkShare = table.Held, table.ReadOnly, shareOf(len(l.members))
+	l.held, l.readOnly = table.Held, table.ReadOnly
+	l.shareLinks()
 	l.wakeWaiting()
+}
+
+func (l *Loop) shareLinks() {
+	share := shareOf(len(l.members))
+	if share == l.budget.linkShare {
+		return
+	}
+	l.budget.linkShare = share
+	for _, m := range l.members {
+		m.links[wire.Text].fitSocket()
+		m.links[wire.Binary].fitSocket()
+	}
 }
 
 func (l *Loop) checkLinks() {

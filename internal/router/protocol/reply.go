@@ -40,7 +40,7 @@ func FrameReply(protocol wire.Protocol, input []byte) (size int, key []byte, err
 	switch {
 	case bytes.HasPrefix(line, []byte("VALUE ")): // KEY FLAGS LENGTH [CAS]
 		key, line = NextKey(line[len("VALUE "):])
-		_, line = NextKey(line)
+		_, line = nextNumber(line)
 	case bytes.HasPrefix(line, []byte("VA ")): // LENGTH FLAG...
 		line = line[len("VA "):]
 	case string(line) == "SERVER_ERROR out of memory writing get response":
@@ -49,7 +49,7 @@ func FrameReply(protocol wire.Protocol, input []byte) (size int, key []byte, err
 	default:
 		return end + 1, nil, nil
 	}
-	digits, _ := NextKey(line)
+	digits, _ := nextNumber(line)
 	length, ok := wire.Number(digits)
 	if !ok || length > maxReplyValue {
 		return 0, nil, ErrOutOfStep
@@ -59,4 +59,14 @@ func FrameReply(protocol wire.Protocol, input []byte) (size int, key []byte, err
 		return 0, nil, ErrOutOfStep
 	}
 	return size, key, nil
+}
+
+// nextNumber is NextKey, and is quicker for a word of a few bytes.
+func nextNumber(words []byte) (digits, rest []byte) {
+	for i, c := range words {
+		if c == ' ' {
+			return words[:i], trimSpaces(words[i+1:])
+		}
+	}
+	return words, nil
 }

@@ -1,14 +1,10 @@
 package socket
 
-import (
-	"syscall"
-	"time"
-)
+import "syscall"
 
 // A Poller waits for any of its sockets. Only Wake may be called from another goroutine.
 type Poller struct {
-	// KeepProcessor has a busy poller wait without telling Go's scheduler, which would otherwise wake
-	// thousands of times a second to hand the processor on. The other goroutines then need one to spare.
+	// KeepProcessor is that of package epoll.
 	KeepProcessor bool
 
 	system
@@ -88,5 +84,3 @@ func (p *Poller) notify(fd int32, readable, writable, hungUp bool) {
 		s.ready()
 	}
 }
-
-func milliseconds(d time.Duration) int { return int((d + time.Millisecond - 1) / time.Millisecond) }

@@ -16,7 +16,7 @@ func (*system) shut()           {}
 func (*system) watch(int) error { return nil }
 
 // Wait returns when a socket is ready, or the time is up, or for no reason.
-func (p *Poller) Wait(timeout time.Duration) {
+func (p *Poller) Wait(timeout time.Duration, _ bool) {
 	p.asked = p.asked[:0]
 	for fd, s := range p.sockets {
 		var events int16
@@ -30,7 +30,7 @@ func (p *Poller) Wait(timeout time.Duration) {
 			p.asked = append(p.asked, unix.PollFd{Fd: int32(fd), Events: events})
 		}
 	}
-	_, _ = unix.Poll(p.asked, milliseconds(timeout))
+	_, _ = unix.Poll(p.asked, int((timeout+time.Millisecond-1)/time.Millisecond))
 }
 
 // Dispatch acts on what the last Wait found.

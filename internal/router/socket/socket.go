@@ -50,7 +50,7 @@ func (s *Socket) Read(into []byte) (n int, err error) {
 		n += more
 	}
 	// TLS repeats any other error at the next call.
-	s.buffered = !errors.Is(err, errWouldBlock)
+	s.buffered = !errors.Is(err, stream.ErrWouldBlock)
 	if n > 0 || !s.buffered {
 		return n, nil
 	}

@@ -31,7 +31,7 @@ func connect(t *testing.T, secure bool) (near *socket.Socket, far net.Conn) {
 	conn, err := listener.Accept()
 	require.NoError(t, err)
 	require.NoError(t, conn.(*net.TCPConn).SetWriteBuffer(64<<10))
-	conn = socket.Detachable(conn)
+	conn = stream.Detachable(conn)
 	if secure {
 		certificate := secrettest.NewCertificate(t)
 		pair, err := tls.X509KeyPair([]byte(certificate.PEM), []byte(certificate.KeyPEM))
@@ -58,7 +58,7 @@ func echo(t *testing.T, poller *socket.Poller, s *socket.Socket) {
 	for deadline, piece := time.Now().Add(await.Timeout), make([]byte, 5000); !ended || len(unsent) > 0 || !s.Flushed(); {
 		for !due {
 			require.True(t, time.Now().Before(deadline), "no event came")
-			poller.Wait(time.Second)
+			poller.Wait(time.Second, false)
 			poller.Dispatch()
 		}
 		for due = false; !ended && s.Readable(); {

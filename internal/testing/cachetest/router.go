@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/slots"
-	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/router"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -56,7 +55,7 @@ func (c *Cache) LaunchRouter(config router.Config) *Router {
 	host := c.Network.Host(netip.AddrFrom4([4]byte{198, 51, 100, byte(100 + c.routers.Add(1))}))
 	ctx, terminate := context.WithCancel(c.T.Context())
 	if config.Clients == nil {
-		config.Clients = stream.BoundClients(c.listen())
+		config.Clients = c.listen()
 	}
 	if config.Directory == nil {
 		config.Directory = c.Directory

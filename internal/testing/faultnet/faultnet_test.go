@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/testing/faultnet"
 )
 
@@ -240,6 +241,6 @@ func TestRealSocketsPassTheProxyAndOutliveTheirHost(t *testing.T) {
 
 	expect(t, callee, "late", nil)
 	assert.Equal(t, "late", tapped())
-	assert.IsType(t, new(net.TCPConn), caller)
-	assert.IsType(t, new(net.TCPConn), callee)
+	assert.NotNil(t, stream.SocketOf(caller))
+	assert.NotNil(t, stream.SocketOf(callee))
 }

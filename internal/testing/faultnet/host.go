@@ -10,6 +10,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"example.com/memcached-operator/internal/dataplane/stream"
 )
 
 // Callers' ports start above those on which the project listens.
@@ -66,10 +68,19 @@ func (h *Host) Adopt(dial func() (net.Conn, error)) (net.Conn, error) {
 		return nil, net.ErrClosed
 	}
 	conn, err := dial()
-	if err == nil {
-		h.Own(conn)
+	if err != nil {
+		return nil, err
 	}
-	return conn, err
+	return h.ownConn(conn), nil
+}
+
+// ownConn sees to it that a socket ends with the host even if an event loop has taken it.
+func (h *Host) ownConn(conn net.Conn) net.Conn {
+	if stream.SocketOf(conn) != nil {
+		conn = stream.Detachable(conn)
+	}
+	h.Own(conn)
+	return conn
 }
 
 // A port is a listener that is handed its connections.
@@ -101,8 +112,7 @@ func (h *Host) listen(number uint16, p *port) *port {
 func (p *port) Accept() (net.Conn, error) {
 	select {
 	case conn := <-p.arrivals:
-		p.host.Own(conn)
-		return conn, nil
+		return p.host.ownConn(conn), nil
 	case <-p.open.Done():
 		return nil, net.ErrClosed
 	}
