@@ -194,7 +194,6 @@ func (s *session) purgeBefore(at int, l *link) error {
 // reroute lets others have their turn, waits while requests are held, and
 // returns the link that the current request must take.
 func (s *session) reroute() (*routing, *link, error) {
-	s.lane.StepAside()
 	for {
 		s.endTurn()
 		s.takeTurn()
@@ -204,6 +203,7 @@ func (s *session) reroute() (*routing, *link, error) {
 		switch {
 		case to == nil:
 			s.endTurn()
+			s.lane.StepAside()
 			<-now.over
 		case l == nil:
 			l, err := s.connect(to)
@@ -239,6 +239,7 @@ func (s *session) dial(to *Destination) (net.Conn, error) {
 	if ahead.to != nil {
 		_ = ahead.server.Close()
 	}
+	s.lane.StepAside()
 	return to.Dial()
 }
 
@@ -248,6 +249,8 @@ func (s *session) release(l *link) bool {
 		return false
 	}
 	l.released.Store(true)
+	// TLS may wait to say goodbye.
+	s.lane.StepAside()
 	_ = l.server.Close()
 	s.link.Store(nil)
 	return true

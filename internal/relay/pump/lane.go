@@ -9,9 +9,9 @@ import (
 )
 
 // Dedicate is for a process that runs one relay and nothing else, and must come before its first connection.
-// It has so many event loops. A busy one keeps its processor while it waits, so the rest of the relay gets one more.
+// It has so many event loops. A busy one keeps its processor while it waits, so the rest of the relay gets half as many again.
 func Dedicate(loops int) {
-	runtime.GOMAXPROCS(loops + 1)
+	runtime.GOMAXPROCS(loops + (loops+1)/2)
 	settings.loops, settings.keepProcessor = loops, true
 }
 
