@@ -26,7 +26,7 @@ func memcachedContainer(spec *cachev1alpha1.MemcachedSpec, defaults Defaults) co
 	c.Args = memcachedArgs(spec)
 	c.Env = spec.Env
 	c.VolumeMounts = spec.ExtraVolumeMounts
-	c.Resources = resources(spec.Resources, "50m", memcachedMemory(spec), memcachedBurst(spec))
+	c.Resources = memcachedResources(spec)
 	if disk := spec.Extstore; disk != nil && disk.StorageClassName == "" {
 		// The scheduler then finds a node that has the room, and the kubelet does not evict this pod first.
 		requestUnlessSet(&c.Resources, corev1.ResourceEphemeralStorage, *extstoreVolume(disk).EmptyDir.SizeLimit)

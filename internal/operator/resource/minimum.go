@@ -74,16 +74,25 @@ func relayMinimum(spec *cachev1alpha1.MemcachedSpec) int64 {
 	return 16*mebibyte + clientBuffers(spec)
 }
 
-// routerMinimum is what a router takes when its own budgets for requests and replies are full. Its links share those, so the number of members does not count.
+// routerMinimum is a router's own budgets, and a little for its sockets. Its links share both, so the number of members does not count.
 func routerMinimum(spec *cachev1alpha1.MemcachedSpec) int64 {
-	perConnection := int64(16 * kibibyte)
+	perThread := 14*mebibyte + 10*routerBuffer(spec)
+	return 56*mebibyte + routerClients(spec) + int64(routerThreads(spec.Router.Resources))*perThread
+}
+
+// routerClients is what a router keeps for a full table of connections.
+func routerClients(spec *cachev1alpha1.MemcachedSpec) int64 {
 	if spec.TLS != nil {
-		perConnection = 64 * kibibyte
+		return int64(spec.MaxConnections) * 64 * kibibyte
 	}
-	buffer := int64(mebibyte) // The sizes of its buffers are powers of two.
+	return int64(spec.MaxConnections) * 16 * kibibyte
+}
+
+// routerBuffer holds the largest item. The sizes of a router's buffers are powers of two.
+func routerBuffer(spec *cachev1alpha1.MemcachedSpec) int64 {
+	buffer := int64(mebibyte)
 	for buffer < spec.MaxItemSize.Value() {
 		buffer *= 2
 	}
-	perThread := 14*mebibyte + 10*buffer
-	return 56*mebibyte + int64(spec.MaxConnections)*perConnection + int64(routerThreads(spec.Router.Resources))*perThread
+	return buffer
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"example.com/memcached-operator/internal/dataplane/frontend"
-	"example.com/memcached-operator/internal/dataplane/stream"
 	"example.com/memcached-operator/internal/router"
 )
 
@@ -17,13 +16,15 @@ func TestRoutersLimitsCoverWhatARouterAndItsSocketsCanTake(t *testing.T) {
 			for tlsDir, fields := range map[string]string{"": "maxConnections: 1", "tls": "maxConnections: 20000, tls: {secretName: s}"} {
 				cache := cacheOf(t, fmt.Sprintf("%s, maxItemSize: %s, router: {enabled: true, resources: {requests: {cpu: %d}}}", fields, item, threads))
 				spec := &cache.Spec
-				needed := router.SoftMemoryLimit(router.Config{
+				config := router.Config{
+					WideClients: int(usualWideClients(spec)),
 					MaxItemSize: int(spec.MaxItemSize.Value()), Threads: threads,
 					Frontend: frontend.Config{MaxConnections: int(spec.MaxConnections), TLSDir: tlsDir},
-				})
+				}
+				needed := router.SoftMemoryLimit(config)
 				assert.GreaterOrEqual(t, routerMinimum(spec), needed, "%s, %d threads, %s", item, threads, fields)
 				derived := RouterTemplate(cache, Defaults{}).Spec.Containers[0].Resources.Limits.Memory().Value()
-				assert.Greater(t, derived, needed+int64(spec.MaxConnections)*stream.StalledSocketBytes, "%s, %d threads, %s", item, threads, fields)
+				assert.GreaterOrEqual(t, derived, needed+router.KernelMemory(config)+statusSockets, "%s, %d threads, %s", item, threads, fields)
 			}
 		}
 	}

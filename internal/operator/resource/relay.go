@@ -50,7 +50,7 @@ func relayContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *core
 	}
 	c.Ports = []corev1.ContainerPort{port(clientPortName, spec.ContainerPort), port(relayStatusPortName, naming.RelayStatusPort)}
 	c.ReadinessProbe = relayReadiness()
-	c.Resources = resources(spec.RelayResources, "50m", relayMemory(spec), relayBacklog(spec))
+	c.Resources = relayResources(spec)
 	heap := relayHeap(spec, c.Resources.Limits.Memory().Value())
 	c.Env = []corev1.EnvVar{{Name: "GOMEMLIMIT", Value: strconv.FormatInt(heap, 10)}}
 

@@ -83,6 +83,7 @@ func routerContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *cor
 		PeriodSeconds: 10, TimeoutSeconds: 5, FailureThreshold: 6,
 	}
 	c.Resources = resources(spec.Router.Resources, "100m", routerMemory, routerBurst(spec))
+	c.Args = append(c.Args, fmt.Sprintf("--wide-connections=%d", wideClients(spec, c.Resources)))
 	mount(pod, "handover", handoverKeyDir, secretVolume(HandoverKeyName(cache)), &c)
 	addFrontend(cache, pod, &c)
 	return c

@@ -52,6 +52,9 @@ func memcachedMemory(spec *cachev1alpha1.MemcachedSpec) int64 {
 // everydayBuffers is the part of memcachedMemory that is for requests and replies under way.
 // A connection that pipelines takes a buffer of 16 KiB for its requests, and two for their replies.
 func everydayBuffers(spec *cachev1alpha1.MemcachedSpec) int64 {
+	if spec.Routed() {
+		return routedBuffers
+	}
 	return int64(max(16, (spec.MaxConnections*48+1023)/1024, spec.Threads/4)) * mebibyte
 }
 
@@ -71,19 +74,34 @@ func replyBuffers(spec *cachev1alpha1.MemcachedSpec) int64 {
 
 // memcachedBurst is what large multi-gets and clients that do not read can add to memcachedMemory.
 //
-// Behind a relay, that is what the kernel charges memcached when each of its sockets is full:
-// net.core.wmem_default's usual 208Ki, and the write that crosses it. Nothing can lower that for one pod.
+// Behind a relay, that is what the kernel charges memcached when each of its sockets is full.
 func memcachedBurst(spec *cachev1alpha1.MemcachedSpec) int64 {
 	if hasRelay(spec) {
-		return int64(spec.MaxConnections) * 256 * kibibyte
+		return int64(spec.MaxConnections) * fullUnixSocket
 	}
 	// Either of the two at its worst is rare, so they share the room.
 	return max(replyBuffers(spec)-everydayBuffers(spec), memcachedSockets(spec))
 }
 
+// memcachedResources and relayResources are those of the two containers, in any kind of cache.
+func memcachedResources(spec *cachev1alpha1.MemcachedSpec) corev1.ResourceRequirements {
+	memory, burst := memcachedMemory(spec), memcachedBurst(spec)
+	if spec.Routed() {
+		memory, burst = routedMemcached(spec)
+	}
+	return resources(spec.Resources, "50m", memory, burst)
+}
+
+func relayResources(spec *cachev1alpha1.MemcachedSpec) corev1.ResourceRequirements {
+	if spec.Routed() {
+		return resources(spec.RelayResources, "50m", routedRelayMemory, routedRelayBurst(spec))
+	}
+	return resources(spec.RelayResources, "50m", relayMemory(spec), relayBacklog(spec))
+}
+
 func relayMemory(spec *cachev1alpha1.MemcachedSpec) int64 { return 48*mebibyte + clientBuffers(spec) }
 
-// clientBuffers is what a relay or a router keeps for all the connections that it may hold.
+// clientBuffers is what a relay keeps for all the connections that it may hold.
 func clientBuffers(spec *cachev1alpha1.MemcachedSpec) int64 {
 	perConnection := int64(32 * kibibyte)
 	if spec.TLS != nil {
@@ -92,27 +110,17 @@ func clientBuffers(spec *cachev1alpha1.MemcachedSpec) int64 {
 	return int64(spec.MaxConnections) * perConnection
 }
 
-// routerMemory is what a busy router takes.
-const routerMemory = 64 * mebibyte
-
-// routerBurst is what unread replies, a full connection table and the largest items can add to that, in the router and in the kernel.
-func routerBurst(spec *cachev1alpha1.MemcachedSpec) int64 {
-	const linkSockets = 16 * mebibyte
-	return routerMinimum(spec) - routerMemory + boundedSockets(spec) + linkSockets
-}
-
 // relayHeap is Go's share of the relay's limit. The rest is for the kernel's socket buffers.
 func relayHeap(spec *cachev1alpha1.MemcachedSpec, limit int64) int64 {
+	if spec.Routed() {
+		return max(limit-routedRelaySockets(spec), routedRelayHeap)
+	}
 	return max(limit-relayBacklog(spec), min(limit, relayMemory(spec))) / 4 * 3
 }
 
 // relayBacklog is what the kernel charges the relay when each of its sockets, to memcached and to a client, is full. The relay keeps those small.
 func relayBacklog(spec *cachev1alpha1.MemcachedSpec) int64 {
-	toMemcached := int64(spec.MaxConnections) * 48 * kibibyte
-	if spec.Routed() {
-		return toMemcached // Its only clients are routers, which always read.
-	}
-	return toMemcached + boundedSockets(spec)
+	return int64(spec.MaxConnections)*socketToMemcached + boundedSockets(spec)
 }
 
 // graceSeconds gives a replacement a minute to start, the copy its time, and

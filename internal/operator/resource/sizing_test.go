@@ -2,6 +2,7 @@ package resource
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -80,5 +81,30 @@ func TestGracePeriodFollowsTheCachesSize(t *testing.T) {
 	const lingering = "warmHandover: {enabled: true, lingerSeconds: 90}"
 	for fields, want := range map[string]int64{"memory: 8Gi": 5, lingering: 154, lingering + ", memory: 8Gi": 630} {
 		assert.Equal(t, want, graceSeconds(specOf(t, fields)), fields)
+	}
+}
+
+func TestARoutedCacheIsSizedForTheConnectionsThatItHas(t *testing.T) {
+	for fields, want := range map[string]string{
+		"router: {enabled: true}":                                  "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
+		"router: {enabled: true, replicas: 64, copies: 2}":         "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
+		"router: {enabled: true}, maxConnections: 16384":           "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 537Mi 1074Mi",
+		"router: {enabled: true}, memory: 8Gi":                     "memcached 9583Mi 9671Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
+		"router: {enabled: true}, tls: {}":                         "memcached 100Mi 188Mi, relay 34Mi 68Mi, router 99Mi 198Mi",
+		"router: {enabled: true, resources: {requests: {cpu: 4}}}": "memcached 142Mi 284Mi, relay 63Mi 126Mi, router 120Mi 240Mi",
+	} {
+		cache := cacheOf(t, fields)
+		member, sizes := Template(cache, Defaults{}).Spec, map[string]string{}
+		for _, c := range slices.Concat(member.InitContainers, member.Containers, RouterTemplate(cache, Defaults{}).Spec.Containers) {
+			sizes[c.Name] = fmt.Sprintf("%s %s %s", c.Name, c.Resources.Requests.Memory(), c.Resources.Limits.Memory())
+		}
+		assert.Equal(t, want, sizes[MemcachedContainer]+", "+sizes[RelayContainer]+", "+sizes[RouterContainer], fields)
+	}
+}
+
+func TestMemoryBeyondARoutersDerivedLimitWidensMoreSockets(t *testing.T) {
+	for limits, want := range map[string]string{"": "64", "memory: 100Mi": "64", "memory: 150Mi": "128", "memory: 1Gi": "1024"} {
+		cache := cacheOf(t, "router: {enabled: true, resources: {limits: {"+limits+"}}}")
+		assert.Contains(t, RouterTemplate(cache, Defaults{}).Spec.Containers[0].Args, "--wide-connections="+want, limits)
 	}
 }

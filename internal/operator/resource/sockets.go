@@ -9,15 +9,18 @@ import (
 
 // Under cgroup v2, a container is charged for what waits in its TCP sockets. These are for one client that has stopped reading.
 const (
-	// boundedSocket is in a relay or a router, which bound their own sockets.
+	// boundedSocket is in a relay, which bounds its own sockets.
 	boundedSocket = 224 * kibibyte
 	// unboundedSocket is in memcached, which has no option for it. This is the most that has been measured with Linux's defaults.
 	unboundedSocket = 624 * kibibyte
 	// crossingWrite is the one write that can take a socket past its bound.
 	crossingWrite = 64 * kibibyte
+	// socketToMemcached is the relay's end of a Unix socket. memcached's end is net.core.wmem_default's usual
+	// 208Ki, and the write that crosses it. Nothing can lower that for one pod.
+	socketToMemcached, fullUnixSocket = 48 * kibibyte, 256 * kibibyte
 )
 
-// boundedSockets is what the kernel charges a relay or a router when all its clients have stalled.
+// boundedSockets is what the kernel charges a relay when all its clients have stalled.
 func boundedSockets(spec *cachev1alpha1.MemcachedSpec) int64 {
 	return int64(spec.MaxConnections) * boundedSocket
 }
