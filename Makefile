@@ -117,8 +117,8 @@ bench-scale: ## Measure the operator with up to 1,000 caches on a real API serve
 	hack/deps/with-envtest go test -C test/bench/scale -tags bench -bench . -benchtime 1x -timeout 2h
 
 .PHONY: bench-relay
-bench-relay: ## Measure the relay beside memcached and HAProxy. CHART names an SVG file to write.
-	dir=$$(hack/deps/memcached current); PATH=$$dir/bin:$$PATH go test -C test/bench/relay -tags bench -bench . -benchtime 1x -timeout 1h -chart '$(abspath $(CHART))'
+bench-relay: ## Measure the relay beside memcached and HAProxy.
+	dir=$$(hack/deps/memcached current); PATH=$$dir/bin:$$PATH go test -C test/bench/relay -tags bench -bench . -benchtime 1x -timeout 1h
 
 .PHONY: bench-resize
 bench-resize: ## Measure a resize from three members to four, with up to ten million items.

@@ -3,6 +3,7 @@
 package relay
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -22,7 +23,7 @@ import (
 	"example.com/memcached-operator/test/bench/traffic"
 )
 
-const runFor = time.Second
+var runFor = flag.Duration("run-for", time.Second, "the length of one run")
 
 // A result is one run. Its p99 is zero if the load generator does not give one.
 type result struct {
@@ -54,7 +55,7 @@ func gets(connections, depth int) func(*testing.B, string) result {
 				defer conn.Close()
 				_ = conn.SetDeadline(start.Add(await.Timeout))
 				got := make([]byte, len(want))
-				for sent := time.Now(); sent.Sub(start) < runFor; sent = time.Now() {
+				for sent := time.Now(); sent.Sub(start) < *runFor; sent = time.Now() {
 					_, _ = conn.Write(requests)
 					if _, err := io.ReadFull(conn, got); err != nil || string(got) != string(want) {
 						assert.Fail(b, "wrong reply", "%v: %.80q", err, got)

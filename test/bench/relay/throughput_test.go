@@ -4,38 +4,34 @@ package relay
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
+
+	"example.com/memcached-operator/test/bench/process"
 )
 
-const rounds = 9
-
-// A comparison is one load's results, by server.
-type comparison struct {
-	load    string
-	results []result
-}
+var rounds = flag.Int("rounds", 9, "how often each server runs each load")
 
 // medians has the servers take turns, so that a slow spell of the machine falls on all of them.
 func medians(b *testing.B, servers []*server, run func(*testing.B, string) result) (middle []result) {
 	runs := make([][]result, len(servers))
-	for range rounds {
+	for range *rounds {
 		for i, s := range servers {
-			runs[i] = append(runs[i], run(b, s.address))
+			runs[i] = append(runs[i], process.Undisturbed(b, func() result { return run(b, s.address) }))
 		}
 	}
 	for _, results := range runs {
 		slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.perSecond, b.perSecond) })
-		middle = append(middle, results[rounds/2])
+		middle = append(middle, results[*rounds/2])
 	}
 	return middle
 }
 
 func BenchmarkThroughput(b *testing.B) {
 	servers := []*server{startDirect(b), startHAProxy(b), startRelay(b)}
-	var all []comparison
 	rows := "\n| Load | Direct | HAProxy | Relay | Relay / HAProxy | Relay / direct |\n|---|---|---|---|---|---|\n"
 	for _, load := range []struct {
 		name string
@@ -50,11 +46,9 @@ func BenchmarkThroughput(b *testing.B) {
 			results := medians(b, servers, load.run)
 			direct, proxy, relay := results[0], results[1], results[2]
 			rows += fmt.Sprintf("| %s | %s | %s | %s | %.2f | %.2f |\n", load.name, direct, proxy, relay, relay.perSecond/proxy.perSecond, relay.perSecond/direct.perSecond)
-			all = append(all, comparison{load.name, results})
 		})
 	}
 	fmt.Print(rows)
-	drawChart(b, servers, all)
 }
 
 func (r result) String() string {

@@ -4,6 +4,7 @@
 package routed
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -19,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/operator/resize"
+	"example.com/memcached-operator/internal/operator/resource"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/await"
 	"example.com/memcached-operator/internal/testing/cachetest"
@@ -39,22 +41,42 @@ type Cache struct {
 	Memcacheds            []*memcachedtest.Memcached
 
 	b                          *testing.B
+	options                    Options
 	network                    layout.Network
 	program, keyFile, sizeFile string
-	memcachedFlags             []string
 	operator                   *cachetest.Operator
 
 	mu    sync.Mutex
 	ports []*cachetest.StatusPort
 }
 
+// Options are for a cache that is not the usual one.
+type Options struct {
+	MemcachedFlags []string
+	// TLSDir has the cache's certificate, if it has one. Clients may do without TLS all the same.
+	TLSDir string
+	// Routers is 1 unless it is set. The Cache's fields are those of the first.
+	Routers int
+	// Around, if it is set, is called to start each process, with the name of its container.
+	Around func(container string, start func())
+}
+
 // Start returns when the router can reach every key.
 func Start(b *testing.B, size int, memcachedFlags ...string) *Cache {
+	return StartWith(b, size, Options{MemcachedFlags: memcachedFlags})
+}
+
+// StartWith is Start with Options.
+func StartWith(b *testing.B, size int, options Options) *Cache {
 	started++
+	options.Routers = max(options.Routers, 1)
+	if options.Around == nil {
+		options.Around = func(_ string, start func()) { start() }
+	}
 	dir, network := b.TempDir(), layout.Network(os.Getpid()+started<<11)
 	c := &Cache{
-		Address: netip.AddrPortFrom(network.Router(), layout.ClientPort).String(), RouterStatus: netip.AddrPortFrom(network.Router(), layout.StatusPort).String(),
-		b: b, network: network, program: process.Build(b, "test/bench/routed/pod"), memcachedFlags: memcachedFlags,
+		Address: at(network.Router(0), layout.ClientPort), RouterStatus: at(network.Router(0), layout.StatusPort),
+		b: b, options: options, network: network, program: process.Build(b, "test/bench/routed/pod"),
 		keyFile: filepath.Join(dir, "key"), sizeFile: filepath.Join(dir, "size"),
 	}
 	require.NoError(b, os.WriteFile(c.keyFile, []byte(cachetest.HandoverKey), 0o600))
@@ -64,12 +86,32 @@ func Start(b *testing.B, size int, memcachedFlags ...string) *Cache {
 		return slices.Clone(c.ports)
 	})
 	c.Resize(size)
-	c.RouterPID = process.Start(b, c.program, fmt.Sprint("--network=", network), "--key-file="+c.keyFile, "--size-file="+c.sizeFile)
-	await.Condition(b, "the router", func() bool {
-		conn, err := net.Dial("tcp", c.Address)
-		return err == nil && memcachedtest.NewClient(b, conn).Ask("flush_all\r\nquit") == "OK"
-	})
+	for ordinal := range options.Routers {
+		pid := c.startPod(resource.RouterContainer, ordinal, "--size-file="+c.sizeFile)
+		c.RouterPID = cmp.Or(c.RouterPID, pid)
+		await.Condition(b, "a router", func() bool {
+			conn, err := net.Dial("tcp", at(network.Router(ordinal), layout.ClientPort))
+			return err == nil && memcachedtest.NewClient(b, conn).Ask("flush_all\r\nquit") == "OK" && conn.Close() == nil
+		})
+	}
 	return c
+}
+
+func at(ip netip.Addr, port uint16) string { return netip.AddrPortFrom(ip, port).String() }
+
+func (c *Cache) startPod(container string, ordinal int, args ...string) (pid int) {
+	args = append(args, fmt.Sprint("--network=", c.network), "--key-file="+c.keyFile, fmt.Sprint("--ordinal=", ordinal), "--tls-dir="+c.options.TLSDir)
+	c.options.Around(container, func() { pid = process.Start(c.b, c.program, args...) })
+	return pid
+}
+
+// Ports gives every router's address for clients. Of the first router and member, it gives the status ports and those for other pods.
+func (c *Cache) Ports() (clients, statuses, peers []string) {
+	for ordinal := range c.options.Routers {
+		clients = append(clients, at(c.network.Router(ordinal), layout.ClientPort))
+	}
+	member := c.network.Member(0)
+	return clients, []string{c.RouterStatus, at(member, layout.StatusPort)}, []string{at(member, layout.ClientPort), at(member, layout.HandoverPort)}
 }
 
 // Resize adds the members that are missing, and returns when the slots are served where they belong.
@@ -124,9 +166,8 @@ func (c *Cache) Lose(ordinal int) {
 
 // StartMember starts a member's pod, with an empty memcached.
 func (c *Cache) StartMember(ordinal int) {
-	server := memcachedtest.StartMemcached(c.b, c.memcachedFlags...)
-	c.Memcacheds[ordinal], c.RelayPIDs[ordinal] = server, process.Start(c.b, c.program, fmt.Sprint("--network=", c.network),
-		"--key-file="+c.keyFile, fmt.Sprint("--ordinal=", ordinal), "--backend="+server.Socket, "--spool-dir="+c.b.TempDir())
+	c.options.Around(resource.MemcachedContainer, func() { c.Memcacheds[ordinal] = memcachedtest.StartMemcached(c.b, c.options.MemcachedFlags...) })
+	c.RelayPIDs[ordinal] = c.startPod(resource.RelayContainer, ordinal, "--backend="+c.Memcacheds[ordinal].Socket, "--spool-dir="+c.b.TempDir())
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.ports = append(c.ports, &cachetest.StatusPort{

@@ -28,7 +28,7 @@ var copiesLoads = []load{
 // startTwoPools has the built-in proxy read from one pool, and wait for both when it writes. The pools have the same
 // three servers, one place apart, so that it too keeps two copies on three.
 func startTwoPools(b *testing.B) *setup {
-	s, address := startDirect(b), process.FreeAddress(b)
+	s, address := startDirect(b, nil), process.FreeAddress(b)
 	pool := func(servers []string) string { return `{ backends = { "` + strings.Join(servers, `", "`) + `" } }` }
 	config := `pools{ first = ` + pool(s.addresses) + `, second = ` + pool(slices.Concat(s.addresses[1:], s.addresses[:1])) + ` }
 routes{ cmap = { [mcp.CMD_SET] = route_allsync{ children = { "first", "second" } } }, default = route_direct{ child = "first" } }`

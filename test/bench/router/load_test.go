@@ -4,26 +4,27 @@ package router
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"net"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/testing/await"
-	"example.com/memcached-operator/test/bench/process"
 )
 
 const (
-	items, valueSize = 10_000, 100
+	// items is how many there are of the usual size. There are fewer of a larger one, and all fit in each member.
+	items, usualSize = 10_000, 100
+	bytesOfOneSize   = 16 << 20
 	// batchesEach is how many different batches a client goes round.
 	batchesEach = 20
 )
@@ -36,7 +37,25 @@ type load struct {
 	depth, keys int
 	// Every setEvery-th batch is of sets, unless that is 0.
 	setEvery int
+	// size is that of the values, if it is not the usual one.
+	size int
+	// rate is the batches a second of all clients together. With 0 each sends as fast as it can.
+	rate int
 }
+
+// An item is the number-th of its size.
+type item struct{ size, number int }
+
+func itemsOf(size int) int { return min(items, bytesOfOneSize/size) }
+
+func (i item) key() string {
+	if i.size == usualSize {
+		return fmt.Sprintf("key-%07d", i.number)
+	}
+	return fmt.Sprintf("%d-%d", i.size, i.number)
+}
+
+func (i item) value() string { return i.key() + strings.Repeat("x", i.size-len(i.key())) }
 
 // An exchange is a batch's share for one of a client's connections.
 type exchange struct{ requests, replies []byte }
@@ -48,22 +67,18 @@ func (s *setup) newBatch() batch { return make(batch, len(s.addresses)) }
 
 func (x batch) shareOf(key string) *exchange { return &x[int(slots.Of([]byte(key)))%len(x)] }
 
-func keyOf(item int) string { return fmt.Sprintf("key-%07d", item) }
-
-func valueOf(key string) string { return key + strings.Repeat("x", valueSize-len(key)) }
-
-func (x batch) addSet(key string) {
-	e := x.shareOf(key)
-	e.requests = fmt.Appendf(e.requests, "set %s 0 0 %d\r\n%s\r\n", key, valueSize, valueOf(key))
+func (x batch) addSet(i item) {
+	e := x.shareOf(i.key())
+	e.requests = fmt.Appendf(e.requests, "set %s 0 0 %d\r\n%s\r\n", i.key(), i.size, i.value())
 	e.replies = append(e.replies, "STORED\r\n"...)
 }
 
-func (x batch) addGet(keys []string) {
+func (x batch) addGet(wanted []item) {
 	lines := map[*exchange]string{}
-	for _, key := range keys {
-		e := x.shareOf(key)
-		lines[e] += " " + key
-		e.replies = fmt.Appendf(e.replies, "VALUE %s 0 %d\r\n%s\r\n", key, valueSize, valueOf(key))
+	for _, i := range wanted {
+		e := x.shareOf(i.key())
+		lines[e] += " " + i.key()
+		e.replies = fmt.Appendf(e.replies, "VALUE %s 0 %d\r\n%s\r\n", i.key(), i.size, i.value())
 	}
 	for e, line := range lines {
 		e.requests, e.replies = append(e.requests, "get"+line+"\r\n"...), append(e.replies, "END\r\n"...)
@@ -72,18 +87,18 @@ func (x batch) addGet(keys []string) {
 
 // batches are the same for each setup, but for how they are shared out.
 func (l load) batches(s *setup, client int) (all []batch) {
-	random := rand.New(rand.NewPCG(uint64(client), 0))
+	random, size := rand.New(rand.NewPCG(uint64(client), 0)), cmp.Or(l.size, usualSize)
 	for n := range batchesEach {
 		x := s.newBatch()
 		for range l.depth {
-			keys := make([]string, l.keys)
-			for i := range keys {
-				keys[i] = keyOf(random.IntN(items))
+			wanted := make([]item, l.keys)
+			for i := range wanted {
+				wanted[i] = item{size, random.IntN(itemsOf(size))}
 			}
 			if l.setEvery > 0 && n%l.setEvery == 0 {
-				x.addSet(keys[0])
+				x.addSet(wanted[0])
 			} else {
-				x.addGet(keys)
+				x.addGet(wanted)
 			}
 		}
 		all = append(all, x)
@@ -102,6 +117,9 @@ func (s *setup) connect(b *testing.B) *client {
 	for _, address := range s.addresses {
 		conn, err := net.Dial("tcp", address)
 		require.NoError(b, err)
+		if s.tls != nil {
+			conn = tls.Client(conn, s.tls)
+		}
 		require.NoError(b, conn.SetDeadline(time.Now().Add(await.Timeout)))
 		c.conns = append(c.conns, conn)
 	}
@@ -133,66 +151,19 @@ func (c *client) do(x batch) error {
 	return nil
 }
 
-func (s *setup) fill(b *testing.B) *setup {
+// fill stores the items of the usual size, and of any others.
+func (s *setup) fill(b *testing.B, sizes ...int) *setup {
 	c := s.connect(b)
 	defer c.close()
-	for first := 0; first < items; first += 100 {
+	for _, size := range append(sizes, usualSize) {
 		x := s.newBatch()
-		for item := range 100 {
-			x.addSet(keyOf(first + item))
+		for n := range itemsOf(size) {
+			x.addSet(item{size, n})
+			if n%100 == 99 || n == itemsOf(size)-1 {
+				require.NoError(b, c.do(x), s.name)
+				x = s.newBatch()
+			}
 		}
-		require.NoError(b, c.do(x), s.name)
 	}
 	return s
-}
-
-// A result is one run. All but p99, which is that of a whole batch, is by request.
-type result struct {
-	perSecond float64
-	p99       time.Duration
-	// between and memcached are CPU time.
-	between, memcached time.Duration
-	allocations        float64
-}
-
-func (l load) run(b *testing.B, s *setup, length time.Duration) result {
-	var (
-		running   sync.WaitGroup
-		begin     = make(chan struct{})
-		start     time.Time
-		latencies = make([][]time.Duration, l.clients)
-	)
-	for i := range l.clients {
-		c, batches := s.connect(b), l.batches(s, i)
-		defer c.close()
-		require.NoError(b, c.do(batches[0]), s.name)
-		running.Go(func() {
-			<-begin
-			for n, sent := i, time.Now(); sent.Sub(start) < length; n++ {
-				if err := c.do(batches[n%len(batches)]); err != nil {
-					assert.NoError(b, err, s.name)
-					return
-				}
-				now := time.Now()
-				latencies[i], sent = append(latencies[i], now.Sub(sent)), now
-			}
-		})
-	}
-
-	allocations, between, memcached := s.allocations(b), process.CPU(b, s.between...), process.CPU(b, s.memcacheds...)
-	start = time.Now()
-	close(begin)
-	running.Wait()
-	elapsed := time.Since(start)
-	between, memcached = process.CPU(b, s.between...)-between, process.CPU(b, s.memcacheds...)-memcached
-
-	all := slices.Concat(latencies...)
-	require.NotEmpty(b, all)
-	slices.Sort(all)
-	requests := len(all) * l.depth
-	return result{
-		perSecond: float64(requests) / elapsed.Seconds(), p99: all[len(all)*99/100],
-		between: between / time.Duration(requests), memcached: memcached / time.Duration(requests),
-		allocations: (s.allocations(b) - allocations) / float64(requests),
-	}
 }

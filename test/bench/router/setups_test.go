@@ -4,19 +4,16 @@
 package router
 
 import (
+	"crypto/tls"
 	"fmt"
-	"io"
 	"net"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"example.com/memcached-operator/internal/router"
 	"example.com/memcached-operator/internal/testing/await"
+	"example.com/memcached-operator/internal/testing/secrettest"
 	"example.com/memcached-operator/test/bench/process"
 	"example.com/memcached-operator/test/bench/routed"
 )
@@ -34,6 +31,8 @@ type setup struct {
 	between, memcacheds []int
 	// status is the router's.
 	status string
+	// tls is nil unless clients use it.
+	tls *tls.Config
 }
 
 func startServer(b *testing.B, address, program string, args ...string) (pid int) {
@@ -49,18 +48,28 @@ func startMemcached(b *testing.B, address string, args ...string) (pid int) {
 	return startServer(b, address, "memcached", slices.Concat(memcachedFlags, args, []string{"--listen=" + address})...)
 }
 
-func startDirect(b *testing.B) *setup {
+// secure has the clients use TLS if there is a certificate, and returns what memcached needs for that.
+func (s *setup) secure(b *testing.B, certificate *secrettest.Certificate) (flags []string) {
+	if certificate == nil {
+		return nil
+	}
+	s.tls = certificate.Trusted()
+	return []string{"--enable-ssl", "--extended=ssl_chain_cert=" + process.WriteFile(b, certificate.PEM) + ",ssl_key=" + process.WriteFile(b, certificate.KeyPEM)}
+}
+
+func startDirect(b *testing.B, certificate *secrettest.Certificate) *setup {
 	s := &setup{name: "Clients shard"}
+	flags := s.secure(b, certificate)
 	for range members {
 		address := process.FreeAddress(b)
-		s.addresses, s.memcacheds = append(s.addresses, address), append(s.memcacheds, startMemcached(b, address))
+		s.addresses, s.memcacheds = append(s.addresses, address), append(s.memcacheds, startMemcached(b, address, flags...))
 	}
 	return s
 }
 
 // startTwemproxy leaves it its defaults: one thread, which is all that it can have, and one connection to each member.
 func startTwemproxy(b *testing.B) *setup {
-	s, address := startDirect(b), process.FreeAddress(b)
+	s, address := startDirect(b, nil), process.FreeAddress(b)
 	config := "cache:\n  listen: " + address + "\n  backlog: 4096\n  preconnect: true\n  hash: murmur\n  distribution: modula\n  servers:\n"
 	for _, member := range s.addresses {
 		config += "  - " + member + ":1\n"
@@ -71,18 +80,26 @@ func startTwemproxy(b *testing.B) *setup {
 	return s
 }
 
-// startBuiltInProxy uses the route library that comes with it, and as many threads as the router has.
-func startBuiltInProxy(b *testing.B) *setup {
-	s, address := startDirect(b), process.FreeAddress(b)
+// startBuiltInProxy uses the route library that comes with it, and as many threads as the router has. It has no TLS to its members.
+func startBuiltInProxy(b *testing.B, certificate *secrettest.Certificate) *setup {
+	s, address := startDirect(b, nil), process.FreeAddress(b)
 	config := `pools{ cache = { backends = { "` + strings.Join(s.addresses, `", "`) + `" } } }
 routes{ default = route_direct{ child = "cache" } }`
-	pid := startMemcached(b, address, fmt.Sprint("--threads=", router.DefaultThreads), "--extended=proxy_config=routelib,proxy_arg="+process.WriteFile(b, config))
+	flags := []string{fmt.Sprint("--threads=", router.DefaultThreads), "--extended=proxy_config=routelib,proxy_arg=" + process.WriteFile(b, config)}
+	pid := startMemcached(b, address, append(flags, s.secure(b, certificate)...)...)
 	s.name, s.addresses, s.between = "Built-in proxy", []string{address}, []int{pid}
 	return s
 }
 
-func startRouter(b *testing.B) *setup {
-	return setupOf("Router and relays", routed.Start(b, members, memcachedFlags...))
+// startRouter with a certificate has TLS to the members too, as every cache with TLS has.
+func startRouter(b *testing.B, certificate *secrettest.Certificate) *setup {
+	var tlsDir string
+	if certificate != nil {
+		tlsDir = secrettest.Mount(b, b.TempDir(), certificate.Secret())
+	}
+	s := setupOf("Router and relays", routed.StartWith(b, members, routed.Options{MemcachedFlags: memcachedFlags, TLSDir: tlsDir}))
+	s.secure(b, certificate)
+	return s
 }
 
 func setupOf(name string, cache *routed.Cache) *setup {
@@ -91,20 +108,4 @@ func setupOf(name string, cache *routed.Cache) *setup {
 		s.memcacheds = append(s.memcacheds, server.PID())
 	}
 	return s
-}
-
-// allocations counts the objects that the router has allocated, and is 0 for the other setups.
-func (s *setup) allocations(b *testing.B) float64 {
-	if s.status == "" {
-		return 0
-	}
-	response, err := http.Get("http://" + s.status + "/metrics")
-	require.NoError(b, err)
-	defer response.Body.Close()
-	page, _ := io.ReadAll(response.Body)
-	_, rest, _ := strings.Cut(string(page), "\nmemcached_router_heap_allocations_total ")
-	text, _, _ := strings.Cut(rest, "\n")
-	count, err := strconv.ParseFloat(text, 64)
-	require.NoError(b, err)
-	return count
 }

@@ -43,7 +43,7 @@ func (l load) runWhileSampled(b *testing.B, s *setup) result {
 
 // BenchmarkTop compares runs that follow each other, so that a slow spell of the machine falls on both.
 func BenchmarkTop(b *testing.B) {
-	s := startRouter(b).fill(b)
+	s := startRouter(b, nil).fill(b)
 	median := func(figures []float64) float64 { return slices.Sorted(slices.Values(figures))[len(figures)/2] }
 	table := "\n| Load | Nobody watches | While `top` runs | Ratio | Ratios of single pairs |\n|---|---|---|---|---|\n"
 	for _, l := range loads {

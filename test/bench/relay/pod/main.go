@@ -10,12 +10,14 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/memcached"
+	"example.com/memcached-operator/internal/relay/pump"
 	"example.com/memcached-operator/internal/relay/warm"
 )
 
@@ -45,6 +47,7 @@ func main() {
 	if len(os.Args) != 8 {
 		log.Fatal("usage: pod CLIENTS STATUS HANDOVER SOCKET PODS_FILE KEY_FILE SPOOL_DIR")
 	}
+	pump.Dedicate(min(4, runtime.GOMAXPROCS(0)))
 	args, timing := os.Args[1:], warm.ClusterTiming
 	timing.Vanish = 0 // No operator tells the first pod that it is alone.
 	log.Fatal(relay.Run(context.Background(), relay.Config{

@@ -15,8 +15,8 @@ const (
 // A Network keeps caches that run at the same time apart. Only its low 15 bits count.
 type Network int
 
-// Router returns the address of the one router.
-func (n Network) Router() netip.Addr { return n.address(254) }
+// Router returns the address of a router.
+func (n Network) Router(ordinal int) netip.Addr { return n.address(byte(254 - ordinal)) }
 
 // Member returns the address of a member's pod.
 func (n Network) Member(ordinal int) netip.Addr { return n.address(byte(ordinal + 1)) }

@@ -12,12 +12,14 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
 	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/relay"
 	"example.com/memcached-operator/internal/relay/memcached"
+	"example.com/memcached-operator/internal/relay/pump"
 	"example.com/memcached-operator/internal/relay/routed"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/router"
@@ -30,10 +32,11 @@ var network layout.Network
 
 var (
 	keyFile  = flag.String("key-file", "", "the handover key")
-	sizeFile = flag.String("size-file", "", "file with the number of members; makes this pod the router")
-	ordinal  = flag.Int("ordinal", 0, "the member's place in the cache")
+	sizeFile = flag.String("size-file", "", "file with the number of members; makes this pod a router")
+	ordinal  = flag.Int("ordinal", 0, "the pod's place among the members or the routers")
 	backend  = flag.String("backend", "", "the member's memcached")
 	spoolDir = flag.String("spool-dir", "", "the member's disk")
+	tlsDir   = flag.String("tls-dir", "", "the cache's certificate, if it has TLS")
 )
 
 func main() {
@@ -59,8 +62,8 @@ func listen(ip netip.Addr, port uint16) net.Listener {
 
 func runRouter() error {
 	config := router.Config{
-		Clients: listen(network.Router(), layout.ClientPort), Status: listen(network.Router(), layout.StatusPort),
-		Frontend: frontend.Config{MaxConnections: 1024}, Directory: members, Dial: new(net.Dialer).DialContext,
+		Clients: listen(network.Router(*ordinal), layout.ClientPort), Status: listen(network.Router(*ordinal), layout.StatusPort),
+		Frontend: frontend.Config{MaxConnections: 1024, TLSDir: *tlsDir, AllowPlaintext: *tlsDir != ""}, Directory: members, Dial: new(net.Dialer).DialContext,
 		KeyFile: *keyFile, CacheID: cacheID, Log: slog.Default(),
 	}
 	config.Dedicate()
@@ -80,6 +83,7 @@ func members(context.Context) (pods []netip.AddrPort, err error) {
 }
 
 func runMember() error {
+	pump.Dedicate(min(4, runtime.GOMAXPROCS(0)))
 	ip := network.Member(*ordinal)
 	self := netip.AddrPortFrom(ip, layout.HandoverPort)
 	return relay.Run(context.Background(), relay.Config{
@@ -89,7 +93,7 @@ func runMember() error {
 			KeyFile: *keyFile, MemberID: ip.String(), SpoolDir: *spoolDir, GracePeriod: time.Hour, Linger: time.Hour, Timing: warm.ClusterTiming,
 		},
 		Routed: &routed.Config{
-			Ordinal: *ordinal, CacheID: cacheID, ClientPort: layout.ClientPort,
+			Ordinal: *ordinal, CacheID: cacheID, ClientPort: layout.ClientPort, EncryptRequests: *tlsDir != "",
 			Pods: func(_ context.Context, ordinal int) ([]netip.AddrPort, error) {
 				return []netip.AddrPort{netip.AddrPortFrom(network.Member(ordinal), layout.ClientPort)}, nil
 			},
