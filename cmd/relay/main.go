@@ -39,7 +39,7 @@ func runRelay(ctx context.Context, log *slog.Logger) error {
 	server := declareServerFlags(flag.CommandLine, 4)
 	backend := flag.String("backend", "/run/memcached/memcached.sock", "memcached's Unix socket")
 	unanswered := flag.String("unanswered-file", "", "file to keep while memcached does not answer, for its liveness probe")
-	handover := declareHandoverFlags()
+	handover, scraped := declareHandoverFlags(), declareExporterFlags()
 	printVersion := flag.Bool("version", false, "print the version and exit")
 	flag.Parse()
 	if *printVersion {
@@ -62,6 +62,10 @@ func runRelay(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	config.Routed, err = handover.routedConfig(config.Clients)
+	if err != nil {
+		return err
+	}
+	config.Exporter, err = scraped.config()
 	if err != nil {
 		return err
 	}

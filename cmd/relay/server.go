@@ -37,7 +37,7 @@ func declareServerFlags(flags *flag.FlagSet, threads int) *serverFlags {
 	flags.StringVar(&f.frontend.Login.PasswordKey, "auth-password-key", "", "the password's file, if it is not password")
 	flags.StringVar(&f.frontend.Login.Username, "auth-username", "", "the user name, in place of its file")
 	flags.BoolVar(&f.frontend.AllowAnonymous, "auth-allow-anonymous", false, "also admit clients that do not log in")
-	flags.IntVar(&f.threads, "threads", threads, "the most threads that run at once")
+	flags.IntVar(&f.threads, "threads", threads, "the most event loops")
 	flags.StringVar(&f.podName, "pod-name", "", "this pod's name, for the log")
 	return f
 }

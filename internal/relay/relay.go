@@ -14,6 +14,7 @@ import (
 	"example.com/memcached-operator/internal/dataplane/crowd"
 	"example.com/memcached-operator/internal/dataplane/frontend"
 	"example.com/memcached-operator/internal/dataplane/inspect"
+	"example.com/memcached-operator/internal/relay/exporter"
 	"example.com/memcached-operator/internal/relay/memcached"
 	"example.com/memcached-operator/internal/relay/routed"
 	"example.com/memcached-operator/internal/relay/warm"
@@ -29,6 +30,7 @@ type Config struct {
 	Inspect  net.Listener
 	Backend  memcached.Server
 	Frontend frontend.Config
+	Exporter exporter.Config
 	// Warm, if not nil, turns warm handover on.
 	Warm *warm.Config
 	// Routed, if not nil, makes the relay a member of a cache with routers. It needs Warm.
@@ -82,6 +84,7 @@ func Run(ctx context.Context, config Config) error {
 		go front.Serve(open, config.Clients, m.ClientsElsewhere, m.Serve)
 	}
 	go crowd.ServeHTTP(open, config.Status, mux, crowd.StatusTimeout)
+	exporter.Start(open, config.Exporter)
 	m.Run(ctx)
 	shut()
 	m.Close()

@@ -63,6 +63,9 @@ func relayContainer(cache *cachev1alpha1.Memcached, defaults Defaults, pod *core
 	if spec.Warm() {
 		addHandover(cache, pod, &c)
 	}
+	if hasExporter(spec) {
+		shieldExporter(&c)
+	}
 	return c
 }
 

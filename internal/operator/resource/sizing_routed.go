@@ -40,7 +40,11 @@ func routedMemcached(spec *cachev1alpha1.MemcachedSpec) (memory, burst int64) {
 // the write that crosses the latter, and a socket to memcached.
 func routedRelaySockets(spec *cachev1alpha1.MemcachedSpec) int64 {
 	const leastShare = 32 * kibibyte
-	return statusSockets + routerLinks(spec)*(2*leastShare+crossingWrite+socketToMemcached)
+	sockets := statusSockets + routerLinks(spec)*(2*leastShare+crossingWrite+socketToMemcached)
+	if hasExporter(spec) {
+		sockets += 2 * statusSockets // Its port, in each family of addresses.
+	}
+	return sockets
 }
 
 // routedRelayBurst is what routers, other members and crowds can add to routedRelayMemory.

@@ -16,7 +16,7 @@ import (
 func TestCachesWithoutARouterRenderTheSameObjects(t *testing.T) {
 	for fields, want := range map[string]string{
 		"": "b5586c16a6aa832b",
-		warm + ", monitoring: {enabled: true}, networkPolicy: {mesh: IstioAmbient, clients: [{podSelector: {}}], scrapers: [{podSelector: {}}]}":   "874a88edb1adb6ec",
+		warm + ", monitoring: {enabled: true}, networkPolicy: {mesh: IstioAmbient, clients: [{podSelector: {}}], scrapers: [{podSelector: {}}]}":   "24b553e347f96024",
 		"tls: {secretName: tls, clientCASecretName: ca}, auth: {secretName: login}, service: {type: NodePort, annotations: {a: b}}":                "495587e09551835c",
 		"extstore: {size: 1Gi}, nodeSelector: {a: b}, affinity: {podAffinity: {}}, tolerations: [{operator: Exists}], initContainers: [{name: i}]": "5e6117abc4a66f59",
 	} {

@@ -50,7 +50,7 @@ func Template(cache *cachev1alpha1.Memcached, defaults Defaults) corev1.PodTempl
 		mount(&pod, "extstore", extstoreDir, extstoreVolume(spec.Extstore), &memcached)
 	}
 	var exporters []corev1.Container
-	if spec.Monitoring != nil && spec.Monitoring.Enabled {
+	if hasExporter(spec) {
 		exporters = append(exporters, exporterContainer(spec, defaults))
 	}
 	main := memcached
