@@ -433,7 +433,7 @@ properties:
           x-descriptors:
           - urn:alm:descriptor:com.tectonic.ui:text
         - description: Threads is the number of memcached's worker threads, and the
-            most that its relay runs at once.
+            most event loops that its relay runs.
           displayName: Threads
           path: threads
           x-descriptors:

@@ -124,7 +124,7 @@ type MemcachedSpec struct {
 	// +optional
 	MaxConnections int32 `json:"maxConnections,omitempty"`
 
-	// Threads is the number of memcached's worker threads, and the most that its relay runs at once.
+	// Threads is the number of memcached's worker threads, and the most event loops that its relay runs.
 	// +kubebuilder:default=4
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=256

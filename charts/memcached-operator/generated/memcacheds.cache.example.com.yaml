@@ -5905,7 +5905,7 @@ spec:
                 type: integer
               threads:
                 default: 4
-                description: Threads is the number of memcached's worker threads, and the most that its relay runs at once.
+                description: Threads is the number of memcached's worker threads, and the most event loops that its relay runs.
                 format: int32
                 maximum: 256
                 minimum: 1
