@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/test/harness"
@@ -142,6 +143,26 @@ func TestClientsThatDoNotReadCostNoKeys(t *testing.T) {
 			assert.Equal(t, []int{harness.Keys}, e.Hits(servers...))
 			assertUndisturbed(t, e, pod)
 		})
+	}
+}
+
+// `make bench-memory` measures the peaks, with what cgroup v1 does not count here.
+func TestAFloodRestartsNoContainerOfARoutedCache(t *testing.T) {
+	e := harness.NewAlone(t)
+	servers := filledCache(e, cachev1alpha1.MemcachedSpec{Router: &cachev1alpha1.Router{Enabled: true, Replicas: new(int32(1))}})
+	var pods corev1.PodList
+	require.NoError(t, e.Client.List(t.Context(), &pods, client.InNamespace(e.Namespace), client.MatchingLabels{"app.kubernetes.io/instance": "cache"}))
+	require.Len(t, pods.Items, 2)
+
+	assert.Greater(t, wholeNumber(t, e.ClientPod().Run(harness.CacheClient, "flood", servers[0])), int64(1000), "clients")
+
+	e.Eventually("the router to have room again", func(c *assert.CollectT) {
+		_, err := e.ClientPod().Try(harness.CacheClient, "multiget", "1000", servers[0])
+		assert.NoError(c, err)
+	})
+	assert.Equal(t, []int{harness.Keys}, e.Hits(servers...))
+	for _, pod := range pods.Items {
+		assertUndisturbed(t, e, &pod)
 	}
 }
 

@@ -123,5 +123,6 @@ func (r *Relay) serveForward(call peer.Call[deadline.Request, struct{}]) {
 	r.mu.Lock()
 	local := r.local
 	r.mu.Unlock()
-	r.proxy.ServeRelay(call.Conn, call.Request.Connection, local)
+	// A tunnel takes the place of a client, in the memory limit too.
+	r.proxy.ServeRelay(stream.Bound(call.Conn), call.Request.Connection, local)
 }

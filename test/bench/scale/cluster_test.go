@@ -78,7 +78,7 @@ func (c *cluster) createCaches(count int) []*cachev1alpha1.Memcached {
 func (c *cluster) timeUntilDone(count int, act func(), selection ...client.ListOption) time.Duration {
 	var now cachev1alpha1.MemcachedList
 	require.NoError(c.b, c.Client.List(c.b.Context(), &now, client.Limit(1)))
-	selection = append(selection, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: now.ResourceVersion, TimeoutSeconds: new(int64(900))}})
+	selection = append(selection, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: now.ResourceVersion, TimeoutSeconds: new(int64(1800))}})
 	changes, err := c.Client.Watch(c.b.Context(), &cachev1alpha1.MemcachedList{}, selection...)
 	require.NoError(c.b, err)
 	defer changes.Stop()

@@ -21,6 +21,7 @@ const usage = `usage: cacheclient COMMAND
   tunnel SERVER       connect once, and pass standard input and output through
   crowd SERVER        open connections until one is refused, and hold them until standard input ends
   fill SERVER         make the server use as much memory as it can, until standard input ends
+  flood SERVER        fill every connection with large requests and unread replies, for ten seconds
   stall SERVER        leave large replies unread on nearly every connection, until standard input ends
   watch-srv NAME      print the SRV targets whenever they change, until standard input ends
   traffic SERVER...   read, write and delete until standard input ends, then print a report as JSON
@@ -63,6 +64,7 @@ var ofOneArgument = map[string]func(string) error{
 	"crowd":     crowd,
 	"fill":      fill,
 	"stall":     stall,
+	"flood":     flood,
 	"watch-srv": watchSRV,
 	"stopwatch": stopwatch,
 	"skewed":    skewed,
