@@ -21,7 +21,8 @@ func canReach(from *harness.Pod, pod corev1.Pod, port string) bool {
 	return err == nil
 }
 
-// cutMembersApart keeps every move from ending, until heal is called. Routers and the operator still reach the members.
+// cutMembersApart keeps every move from ending, until heal is called. A policy stops only new connections,
+// so the members keep their leases. Routers and the operator still reach them.
 func cutMembersApart(t *testing.T, e *harness.Env) (heal func()) {
 	cause(t, e, "network-policy start", "stop")
 	// Policies add up, and the default one admits the members to each other.
@@ -58,23 +59,23 @@ func waitMoves(e *harness.Env, want cachev1alpha1.Resize) {
 
 func TestFaultRouterMovesOutlastTheOperatorAndAChangeOfMind(t *testing.T) {
 	e := harness.NewAlone(t)
-	e.CreateCache("cache", routedSpec(2))
+	e.CreateCache("cache", routedSpec(4))
 	application := mixedTraffic(t, e, waitAddress(t, e))
 	heal := cutMembersApart(t, e)
-	scale(e, 4)
-	waitMoves(e, cachev1alpha1.Resize{From: 2, To: 4, Slots: 512})
+	scale(e, 2)
+	waitMoves(e, cachev1alpha1.Resize{From: 4, To: 2, Slots: 512})
 
-	scale(e, 1)
-	waitMoves(e, cachev1alpha1.Resize{From: 2, To: 4, Slots: 512})
+	scale(e, 3)
+	waitMoves(e, cachev1alpha1.Resize{From: 4, To: 2, Slots: 512})
 	startOperator := e.StopOperator()
 	heal()
-	for _, member := range e.Pods("cache") {
-		waitMetric(e, &member, relayPort, "memcached_relay_slots_served 256")
+	for ordinal := range 2 {
+		waitMetric(e, e.WaitMember("cache", ordinal), relayPort, "memcached_relay_slots_served 512")
 	}
 	require.NotEmpty(t, recordOf(t, e).Moves, "the moves have ended, and nobody has committed them")
 	startOperator()
 
-	waitSize(e, 1)
+	waitSize(e, 3)
 	assertNothingFelt(t, application())
 }
 

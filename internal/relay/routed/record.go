@@ -72,7 +72,7 @@ func (m *Member) lockRecord() (unlock func()) {
 func (m *Member) adopt(record slots.Record) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	before := m.state
+	before, leased := m.state, m.Leased()
 	if before.Record.Format > record.Format && before.Record.Identity == record.Identity {
 		return errors.New("the relay already has a record of a later format")
 	}
@@ -84,14 +84,14 @@ func (m *Member) adopt(record slots.Record) error {
 	m.become(state)
 	m.quorum.Adopt(record)
 	m.log.Info("adopted a record", "epoch", record.Epoch, "members", len(record.Members), "slots", state.Serving.Len(), "moves", len(record.Moves))
-	m.noteAdoption(before)
+	m.noteAdoption(before, leased)
 	nudge(m.rework)
 	m.changed()
 	return nil
 }
 
-// noteAdoption deals with what a record has done to the members. It needs mu.
-func (m *Member) noteAdoption(before ownership.State) {
+// noteAdoption deals with what a record has done to the members. leased is whether this one had its lease until then. It needs mu.
+func (m *Member) noteAdoption(before ownership.State, leased bool) {
 	record := m.state.Record
 	m.hint = hintOf(record, m.config.Ordinal)
 	m.tasks.abandon(record.Has)
@@ -100,7 +100,7 @@ func (m *Member) noteAdoption(before ownership.State) {
 	}
 	if before.Named() && !m.state.Named() {
 		m.log.Warn("this pod is a member no more", "id", m.state.ID)
-		m.probation.end(failed(before.Record, record, m.config.Ordinal))
+		m.probation.end(failed(before.Record, record, m.config.Ordinal, leased))
 	}
 	if m.wasNamed && !m.state.Named() && !record.Awaits(m.state.ID) {
 		// The ID ends at once, so that the operator cannot name it again.
@@ -109,9 +109,10 @@ func (m *Member) noteAdoption(before ownership.State) {
 }
 
 // failed reports whether a member that a record has left out still had work, unlike one that is surplus or whose record was lost.
-func failed(before, after slots.Record, ordinal int) bool {
+// A newcomer that never got its lease has failed too: it counts toward the majority, so it can cost the others theirs each time that it joins.
+func failed(before, after slots.Record, ordinal int, leased bool) bool {
 	work := before.Owned(ordinal).Union(before.Arriving(ordinal)).Union(before.Replicated(ordinal))
-	return before.Identity == after.Identity && !work.Empty()
+	return before.Identity == after.Identity && (!work.Empty() || !leased)
 }
 
 // failedOver reports whether a member has been dropped with slots of its own. The record that did so may have been missed.

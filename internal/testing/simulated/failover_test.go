@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -302,6 +303,27 @@ func TestAMemberThatComesAndGoesDoesNotMakeSlotsFlap(t *testing.T) {
 
 		cut()
 		assert.InDelta(t, 2*probation, awayFor(), float64(2*time.Second))
+	})
+}
+
+// While two such pods are members, the first two have no majority. So they must not join again and again.
+func TestNewPodsThatReachNoMemberCostTheOthersTheirLeasesOnlyOnce(t *testing.T) {
+	script(t, 2, func(t *testing.T, r *run) {
+		old := []netip.Addr{r.Member(0).IP, r.Member(1).IP}
+		heal := r.Network.Cut(func(from, to netip.AddrPort) bool {
+			return cachetest.BetweenPods(from, to) && slices.Contains(old, from.Addr()) != slices.Contains(old, to.Addr())
+		})
+		r.addPod(2)
+		r.addPod(3)
+		r.Want(4)
+		r.await("the new pods to be dropped", func() bool { return len(r.Dropped()) == 2 })
+
+		time.Sleep(3 * probation)
+		assert.Len(t, r.Dropped(), 2)
+		assert.Equal(t, resting, r.kept())
+
+		heal()
+		r.await("the new pods to join", func() bool { return len(r.Record().Members) == 4 })
 	})
 }
 
