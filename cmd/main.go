@@ -23,8 +23,8 @@ import (
 	"example.com/memcached-operator/internal/operator/traffic"
 )
 
-// gcPercent is a third of Go's default. The heap is mostly the informers' objects, and little is allocated while caches are idle.
-const gcPercent = 35
+// gcPercent is a quarter of Go's default. The heap is mostly the informers' objects, and little is allocated while caches are idle.
+const gcPercent = 25
 
 func main() {
 	if os.Getenv("GOGC") == "" {

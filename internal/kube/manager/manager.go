@@ -77,6 +77,9 @@ func run(operator Operator, f flags) error {
 		return err
 	}
 	operator.Cache.DefaultNamespaces = namespaces
+	if transform := operator.Cache.DefaultTransform; transform != nil {
+		operator.Cache.NewInformer = pagedInformers(transform)
+	}
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return fmt.Errorf("finding the cluster: %w", err)

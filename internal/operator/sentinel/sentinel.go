@@ -156,6 +156,9 @@ func named(key client.ObjectKey) *cachev1alpha1.Memcached {
 // NeedLeaderElection is false, since a new leader takes longer to elect than a failover may.
 func (*Sentinel) NeedLeaderElection() bool { return false }
 
+// startEvery spreads out the first rounds. A thousand at once would take a third more memory than the operator otherwise needs.
+const startEvery = 10 * time.Millisecond
+
 // Start runs until ctx ends.
 func (s *Sentinel) Start(ctx context.Context) error {
 	for _, handler := range s.handlers {
@@ -169,6 +172,7 @@ func (s *Sentinel) Start(ctx context.Context) error {
 	s.mu.Unlock()
 	for cache := range due {
 		s.watch(cache)
+		sleep(ctx, startEvery)
 	}
 
 	<-ctx.Done()
