@@ -24,7 +24,7 @@ import (
 func (e *endpoint) inKernel() (input, output int) {
 	proc, err := procfs.NewDefaultFS()
 	require.NoError(e.t, err)
-	sockets, err := proc.NetTCP()
+	sockets, err := proc.NetTCP() //nolint:staticcheck // It is deprecated for being slow, which does not matter here.
 	require.NoError(e.t, err)
 	for _, s := range sockets {
 		if s.LocalPort == uint64(netip.MustParseAddrPort(e.Address).Port()) {

@@ -76,7 +76,7 @@ func publish() error {
 func (c *checkout) publishRelease() {
 	c.run("bash", "-eo", "pipefail", "-c", `git -C "$0" archive "$1" | tar -xf -; mkdir bin; ln -s "$0"/bin/{kustomize,operator-sdk,opm} bin`,
 		harness.Root, releasedCommit)
-	c.compileOperators()
+	c.compileImages()
 	c.mirrorRelatedImages()
 	args := []string{"release", "VERSION=" + released}
 	for _, tool := range []string{"kustomize", "operator-sdk", "opm"} {
@@ -85,9 +85,10 @@ func (c *checkout) publishRelease() {
 	c.make(args...)
 }
 
-func (c *checkout) compileOperators() {
+func (c *checkout) compileImages() {
 	c.compile("Dockerfile", "cmd:manager", "cmd/relay:relay")
 	c.compile("workload-operator/Dockerfile", "cmd/workload-operator:workload-operator")
+	c.compile("cmd/scorecard/Dockerfile", "cmd/scorecard:scorecard")
 }
 
 // mirrorRelatedImages takes the operators' other images from the test's registry, as for a cluster that is offline.
@@ -118,8 +119,7 @@ func (c *checkout) publishWorkTree(old *checkout) {
 		return list
 	})
 
-	c.compileOperators()
-	c.compile("cmd/scorecard/Dockerfile", "cmd/scorecard:scorecard")
+	c.compileImages()
 	c.compile("app.Dockerfile", "test/e2e/workloadapp:app")
 	c.buildAndPush("app.Dockerfile", image("-app", first))
 	c.mirrorRelatedImages()
