@@ -75,11 +75,14 @@ func waitSize(e *harness.Env, size int) {
 	e.WaitReady("cache")
 }
 
+// routerPods leaves out those that have ended. Their objects linger for a moment, which the operator does not wait for.
 func routerPods(t *testing.T, e *harness.Env) []corev1.Pod {
 	t.Helper()
 	var pods corev1.PodList
 	require.NoError(t, e.Client.List(t.Context(), &pods, client.InNamespace(e.Namespace), client.MatchingLabels{"app.kubernetes.io/name": "memcached-router"}))
-	return pods.Items
+	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+	})
 }
 
 // A placement is where the keys of `cacheclient store` are. An item that is copied gets a new CAS token, so the tokens show which have moved.
