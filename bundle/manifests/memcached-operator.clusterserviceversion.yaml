@@ -98,6 +98,9 @@ spec:
       - kind: Deployment
         name: ""
         version: v1
+      - kind: EndpointSlice
+        name: ""
+        version: v1
       - kind: Event
         name: ""
         version: v1

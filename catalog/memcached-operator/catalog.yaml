@@ -125,6 +125,9 @@ properties:
         - kind: Deployment
           name: ""
           version: v1
+        - kind: EndpointSlice
+          name: ""
+          version: v1
         - kind: Event
           name: ""
           version: v1

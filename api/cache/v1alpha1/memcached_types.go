@@ -28,7 +28,7 @@ const RestartedAtAnnotation = "cache.example.com/restarted-at"
 // +kubebuilder:printcolumn:name="Update",type=string,JSONPath=".status.availableUpdate",priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.conditions[?(@.type==\"Ready\")].message",priority=1
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]{0,53}[a-z0-9])?$')",message="metadata.name must start with a letter, hold no dots and have at most 55 characters, because Services are named after it"
-// +operator-sdk:csv:customresourcedefinitions:displayName="Memcached",resources={{Deployment,v1,""},{Service,v1,""},{Pod,v1,""},{Secret,v1,""},{ConfigMap,v1,""},{ControllerRevision,v1,""},{PodDisruptionBudget,v1,""},{NetworkPolicy,v1,""},{Event,v1,""}}
+// +operator-sdk:csv:customresourcedefinitions:displayName="Memcached",resources={{Deployment,v1,""},{Service,v1,""},{EndpointSlice,v1,""},{Pod,v1,""},{Secret,v1,""},{ConfigMap,v1,""},{ControllerRevision,v1,""},{PodDisruptionBudget,v1,""},{NetworkPolicy,v1,""},{Event,v1,""}}
 type Memcached struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
