@@ -22,6 +22,8 @@ type Event struct {
 	Action string
 	// Related may be nil. Events of one reason about one version of a resource are merged, unless this differs.
 	Related runtime.Object
+	// ID is for Store, and tells the Event from all others of its resource.
+	ID string
 }
 
 func Normal(reason, message string) Event {
@@ -42,9 +44,11 @@ func (e Event) About(related runtime.Object) Event {
 func Emit(ctx context.Context, recorder events.EventRecorder, resource runtime.Object, all ...Event) {
 	for _, e := range all {
 		log.FromContext(ctx).Info(e.Message, "reason", e.Reason)
-		recorder.Eventf(resource, e.Related, e.Type, e.Reason, cmp.Or(e.Action, "Reconcile"), "%s", note(e.Message))
+		recorder.Eventf(resource, e.Related, e.Type, e.Reason, e.action(), "%s", note(e.Message))
 	}
 }
+
+func (e Event) action() string { return cmp.Or(e.Action, "Reconcile") }
 
 func note(message string) string {
 	return strings.ToValidUTF8(message[:min(len(message), noteBytes)], "")

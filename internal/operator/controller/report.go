@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
+	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/kube/events"
 	"example.com/memcached-operator/internal/kube/fault"
 	"example.com/memcached-operator/internal/operator/rollout"
@@ -31,12 +32,14 @@ func (r *reconciler) reportUnobserved(ctx context.Context, state rollout.State, 
 	return r.writeStatus(ctx, state.Cache, status.Unobserved(state.Cache, err, state.Now))
 }
 
-// writeStatus writes the status if it differs, and then announces what is new in it, and the given news.
-func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus, news ...events.Event) error {
+// writeStatus writes the status if it differs, and then announces what is new in it.
+// The Events of failovers go first: once the status has a failover, no later leader would tell of it.
+func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memcached, next cachev1alpha1.MemcachedStatus, failovers ...events.Event) error {
 	next = status.WithFindings(cache, next, time.Now())
 	if equality.Semantic.DeepEqual(cache.Status, next) {
 		return nil
 	}
+	events.Store(ctx, r.Client, naming.Operator, cache, failovers...)
 	text, err := json.Marshal(next)
 	if err != nil {
 		return err
@@ -51,7 +54,7 @@ func (r *reconciler) writeStatus(ctx context.Context, cache *cachev1alpha1.Memca
 	if written.ResourceVersion != cache.ResourceVersion {
 		r.superseded.Store(client.ObjectKeyFromObject(cache), cache.ResourceVersion)
 	}
-	events.Emit(ctx, r.events, cache, append(news, status.Events(cache, next)...)...)
+	events.Emit(ctx, r.events, cache, status.Events(cache, next)...)
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package sentinel_test
 
 import (
+	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -14,7 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
@@ -72,6 +76,54 @@ func TestSentinelsThatRaceFailOverOnceAndALaterLeaderTellsOfIt(t *testing.T) {
 	assert.Regexp(t, `^cache-1 lost contact with the other members \(Unreachable\): 341 slots took no writes for \S+s, and 341 of them lost their items$`, last.Message)
 	assert.GreaterOrEqual(t, last.Duration.Duration, before.Silence())
 	assert.False(t, slices.ContainsFunc(traffic.Writes(), func(w string) bool { return strings.HasSuffix(w, "/cache-slots") }), "the controller finds nothing to undo")
+}
+
+func TestAFailoverHasOneEventWheneverTheLeaderIsCutOff(t *testing.T) {
+	t.Parallel()
+	for name, marker := range map[string]string{"after the status": `"duration"`, "after the Event": `"Failover"`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := ready(t, 2)
+			f.stopLeader()
+			f.startSentinel(env.Config, quick)
+			f.kill(0)
+			f.awaitServed(1)
+
+			config, cut := cutAfterWriting(marker)
+			f.startLeader(config)
+			f.await("the cut", cut.Load)
+			f.stopLeader()
+			f.startLeader(env.Config)
+
+			f.await("the status", func() bool { last := f.status().LastFailover; return last != nil && last.Duration != nil })
+			assert.Equal(t, []string{f.status().LastFailover.Message}, f.events(cachev1alpha1.ReasonFailedOver))
+		})
+	}
+}
+
+// cutAfterWriting lets no request through after the first that the API server accepts with marker in its body.
+func cutAfterWriting(marker string) (_ *rest.Config, cut *atomic.Bool) {
+	cut = new(atomic.Bool)
+	config := testenv.Intercept(env.Config, func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if cut.Load() {
+			return nil, errors.New("no route to host")
+		}
+		if request.Body == nil {
+			return next.RoundTrip(request)
+		}
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			return nil, err
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		response, err := next.RoundTrip(request)
+		if err == nil && response.StatusCode < http.StatusBadRequest && bytes.Contains(body, []byte(marker)) {
+			cut.Store(true)
+		}
+		return response, err
+	})
+	config.ContentType = runtime.ContentTypeJSON
+	return config, cut
 }
 
 func TestAPausedCacheFailsOver(t *testing.T) {

@@ -5,14 +5,12 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/naming"
 	"example.com/memcached-operator/internal/kube/events"
 	"example.com/memcached-operator/internal/operator/failover"
-	"example.com/memcached-operator/internal/operator/resource"
 )
 
 var causeWords = map[failover.Cause]string{
@@ -64,12 +62,8 @@ func FailoverEvents(cache *cachev1alpha1.Memcached, log failover.Log) (all []eve
 		if f.Ended.IsZero() || known {
 			continue
 		}
-		// Events that differ only in their message would be merged.
-		entry := &corev1.ObjectReference{
-			APIVersion: "v1", Kind: "ConfigMap", Namespace: cache.Namespace, Name: resource.RecordName(cache), FieldPath: fmt.Sprintf("data.failovers{%d}", f.Number),
-		}
-		event := events.Warning(cachev1alpha1.ReasonFailedOver, failoverOf(cache, f).Message).About(entry)
-		event.Action = "Failover"
+		event := events.Warning(cachev1alpha1.ReasonFailedOver, failoverOf(cache, f).Message)
+		event.Action, event.ID = "Failover", fmt.Sprintf("failover-%d-%d", f.Number, f.Began.Unix())
 		all = append(all, event)
 	}
 	return all
