@@ -90,20 +90,25 @@ func (i *install) subscribe(pkg string, changes ...func(*v1alpha1.SubscriptionSp
 	})
 }
 
-// uninstall deletes the Subscriptions and CSVs, and waits until the operators have stopped.
+// uninstall deletes the Subscriptions and CSVs until the operators have stopped.
+// Once may not do, since OLM can create a CSV again in the seconds after an upgrade.
 func (i *install) uninstall() {
 	i.t.Helper()
-	i.noteUninstall()
-	i.Kubectl("delete", "subscriptions.operators.coreos.com", "--all")
-	i.Kubectl("delete", "clusterserviceversions", "--selector", "!olm.copiedFrom")
-	i.waitNoOperator()
+	i.wait("the operators to stop", func(c *assert.CollectT) {
+		i.noteUninstall()
+		_, err := i.TryKubectl("delete", "subscriptions.operators.coreos.com", "--all")
+		require.NoError(c, err)
+		_, err = i.TryKubectl("delete", "clusterserviceversions", "--selector", "!olm.copiedFrom")
+		require.NoError(c, err)
+		assert.Empty(c, i.operatorPods(c))
+	})
 }
 
 // noteUninstall excuses refusals from now on: OLM removes rights, and can restore some, while the pods still run.
 func (i *install) noteUninstall() {
 	i.t.Helper()
 	for _, pod := range i.operatorPods(i.t) {
-		uninstalledAt.Store(string(pod.UID), time.Now())
+		uninstalledAt.LoadOrStore(string(pod.UID), time.Now())
 	}
 }
 
