@@ -113,7 +113,7 @@ func clientBuffers(spec *cachev1alpha1.MemcachedSpec) int64 {
 // relayHeap is Go's share of the relay's limit. The rest is for the kernel's socket buffers.
 func relayHeap(spec *cachev1alpha1.MemcachedSpec, limit int64) int64 {
 	if spec.Routed() {
-		return max(limit-routedRelaySockets(spec), routedRelayHeap)
+		return max(limit-routedRelaySockets(spec)-routedRelayMargin, routedRelayHeap)
 	}
 	return max(limit-relayBacklog(spec), min(limit, relayMemory(spec))) / 4 * 3
 }

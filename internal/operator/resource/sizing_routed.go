@@ -16,6 +16,8 @@ const (
 	routedBuffers = 32 * mebibyte
 	// routedRelayMemory is what a busy relay takes behind routers, and routedRelayHeap the most with copies and crowds.
 	routedRelayMemory, routedRelayHeap = 24 * mebibyte, 32 * mebibyte
+	// routedRelayMargin is not offered to the heap. Go's limit is soft, and with the most routers the measured peak is close to the sum of the bounds.
+	routedRelayMargin = 8 * mebibyte
 	// routerMemory is what a busy router takes.
 	routerMemory = 64 * mebibyte
 	// statusSockets is what a crowd can leave in the sockets of a status port.
@@ -49,7 +51,7 @@ func routedRelaySockets(spec *cachev1alpha1.MemcachedSpec) int64 {
 
 // routedRelayBurst is what routers, other members and crowds can add to routedRelayMemory.
 func routedRelayBurst(spec *cachev1alpha1.MemcachedSpec) int64 {
-	burst := routedRelayHeap - routedRelayMemory + routedRelaySockets(spec)
+	burst := routedRelayHeap - routedRelayMemory + routedRelaySockets(spec) + routedRelayMargin
 	if spec.TLS != nil {
 		burst += routerLinks(spec) * 64 * kibibyte
 	}

@@ -86,12 +86,12 @@ func TestGracePeriodFollowsTheCachesSize(t *testing.T) {
 
 func TestARoutedCacheIsSizedForTheConnectionsThatItHas(t *testing.T) {
 	for fields, want := range map[string]string{
-		"router: {enabled: true}":                                  "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
-		"router: {enabled: true, replicas: 64, copies: 2}":         "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
-		"router: {enabled: true}, maxConnections: 16384":           "memcached 100Mi 188Mi, relay 30Mi 60Mi, router 537Mi 1074Mi",
-		"router: {enabled: true}, memory: 8Gi":                     "memcached 9583Mi 9671Mi, relay 30Mi 60Mi, router 72Mi 144Mi",
-		"router: {enabled: true}, tls: {}":                         "memcached 100Mi 188Mi, relay 34Mi 68Mi, router 99Mi 198Mi",
-		"router: {enabled: true, resources: {requests: {cpu: 4}}}": "memcached 142Mi 284Mi, relay 63Mi 126Mi, router 120Mi 240Mi",
+		"router: {enabled: true}":                                  "memcached 100Mi 188Mi, relay 34Mi 68Mi, router 72Mi 144Mi",
+		"router: {enabled: true, replicas: 64, copies: 2}":         "memcached 100Mi 188Mi, relay 34Mi 68Mi, router 72Mi 144Mi",
+		"router: {enabled: true}, maxConnections: 16384":           "memcached 100Mi 188Mi, relay 34Mi 68Mi, router 537Mi 1074Mi",
+		"router: {enabled: true}, memory: 8Gi":                     "memcached 9583Mi 9671Mi, relay 34Mi 68Mi, router 72Mi 144Mi",
+		"router: {enabled: true}, tls: {}":                         "memcached 100Mi 188Mi, relay 38Mi 76Mi, router 99Mi 198Mi",
+		"router: {enabled: true, resources: {requests: {cpu: 4}}}": "memcached 142Mi 284Mi, relay 67Mi 134Mi, router 120Mi 240Mi",
 	} {
 		cache := cacheOf(t, fields)
 		member, sizes := Template(cache, Defaults{}).Spec, map[string]string{}
