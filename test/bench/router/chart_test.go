@@ -29,11 +29,11 @@ func drawChart(b *testing.B, all []comparison) {
 <title>%[2]s</title>
 <rect width="100%%" height="100%%" fill="#fff"/>
 <text x="10" y="24" font-weight="bold">%[2]s</text>
-`, bottom+line, "Requests a second of the router and its relays, over those of the better of twemproxy and memcached's proxy")
+`, bottom+line, "The router's rate, over the better of twemproxy's and memcached's proxy's")
 	for i, c := range all {
 		y, lead := top+i*line, c.lead()
 		svg = fmt.Appendf(svg, `<text x="10" y="%[1]d">%[2]s</text><rect x="%[3]d" y="%[4]d" width="%[5]d" height="16" fill="#54aeff"/>`+
-			`<path d="M%[6]d %[7]dH%[8]d" stroke="#24292f" stroke-width="2"/><text x="%[9]d" y="%[1]d">%[10].2f</text>`+"\n",
+			`<path d="M%[6]d %[7]dH%[8]d" stroke="#24292f" stroke-width="2"/><text x="%[9]d" y="%[1]d">%.2[10]f</text>`+"\n",
 			y+13, c.name, left, y, x(lead.median)-left, x(lead.least), y+8, x(lead.most), x(most)+14, lead.median)
 	}
 	svg = fmt.Appendf(svg, `<path d="M%[1]d %[2]dV%[3]d" stroke="#cf222e"/><text x="%[1]d" y="%[4]d" text-anchor="middle" fill="#cf222e">the better proxy</text>`+"\n</svg>\n",
