@@ -39,9 +39,7 @@ spec:
 	e.Eventually("the eviction and a replacement", func(c *assert.CollectT) {
 		pods := e.Pods("cache")
 		assert.True(c, len(pods) == 2 && slices.ContainsFunc(pods, func(p corev1.Pod) bool { return harness.Serving(&p) }) &&
-			slices.ContainsFunc(pods, func(p corev1.Pod) bool {
-				return p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
-			}))
+			slices.ContainsFunc(pods, harness.Ended))
 	})
 	e.WaitReady("cache")
 }

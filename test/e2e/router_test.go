@@ -80,9 +80,7 @@ func routerPods(t *testing.T, e *harness.Env) []corev1.Pod {
 	t.Helper()
 	var pods corev1.PodList
 	require.NoError(t, e.Client.List(t.Context(), &pods, client.InNamespace(e.Namespace), client.MatchingLabels{"app.kubernetes.io/name": "memcached-router"}))
-	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
-		return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-	})
+	return slices.DeleteFunc(pods.Items, harness.Ended)
 }
 
 // A placement is where the keys of `cacheclient store` are. An item that is copied gets a new CAS token, so the tokens show which have moved.

@@ -92,6 +92,11 @@ func (e *Env) Pods(name string) []corev1.Pod {
 	return pods
 }
 
+// Ended says whether a pod's containers have stopped for good.
+func Ended(pod corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+}
+
 // PodNames is Pods, as names. A pod that replaces another has a new name.
 func (e *Env) PodNames(name string) []string {
 	e.t.Helper()
