@@ -160,6 +160,17 @@ func (f *fixture) awaitServed(ordinals ...int) {
 	})
 }
 
+// awaitTold returns the cache's only failover once the status says that it has ended, and requires that one Event has said the same.
+func (f *fixture) awaitTold() (last *cachev1alpha1.Failover) {
+	f.t.Helper()
+	f.await("the failover's end in the status", func() bool {
+		last = f.status().LastFailover
+		return last != nil && last.Duration != nil
+	})
+	require.Equal(f.t, []string{last.Message}, f.events(cachev1alpha1.ReasonFailedOver))
+	return last
+}
+
 func (f *fixture) get(name string, into client.Object) {
 	f.t.Helper()
 	require.NoError(f.t, client.IgnoreNotFound(env.Client.Get(f.t.Context(), client.ObjectKey{Namespace: f.cache.Namespace, Name: name}, into)))

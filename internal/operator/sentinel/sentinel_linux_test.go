@@ -70,9 +70,7 @@ func TestSentinelsThatRaceFailOverOnceAndALaterLeaderTellsOfIt(t *testing.T) {
 
 	config, traffic := testenv.Record(env.Config)
 	f.startLeader(config)
-	f.await("the Event", func() bool { return len(f.events(cachev1alpha1.ReasonFailedOver)) > 0 })
-	last := f.status().LastFailover
-	assert.Equal(t, []string{last.Message}, f.events(cachev1alpha1.ReasonFailedOver))
+	last := f.awaitTold()
 	assert.Regexp(t, `^cache-1 lost contact with the other members \(Unreachable\): 341 slots took no writes for \S+s, and 341 of them lost their items$`, last.Message)
 	assert.GreaterOrEqual(t, last.Duration.Duration, before.Silence())
 	assert.False(t, slices.ContainsFunc(traffic.Writes(), func(w string) bool { return strings.HasSuffix(w, "/cache-slots") }), "the controller finds nothing to undo")
@@ -95,8 +93,7 @@ func TestAFailoverHasOneEventWheneverTheLeaderIsCutOff(t *testing.T) {
 			f.stopLeader()
 			f.startLeader(env.Config)
 
-			f.await("the status", func() bool { last := f.status().LastFailover; return last != nil && last.Duration != nil })
-			assert.Equal(t, []string{f.status().LastFailover.Message}, f.events(cachev1alpha1.ReasonFailedOver))
+			f.awaitTold()
 		})
 	}
 }
@@ -135,7 +132,7 @@ func TestAPausedCacheFailsOver(t *testing.T) {
 	f.kill(0)
 
 	f.awaitServed(1)
-	f.await("the Event", func() bool { return len(f.events(cachev1alpha1.ReasonFailedOver)) == 1 })
+	f.awaitTold()
 }
 
 func TestAFailoverNeedsNeitherAWatchNorAnOpenConnection(t *testing.T) {
@@ -200,9 +197,9 @@ func TestASoleMemberIsReplacedOnlyWhenItsPodIsSeenToEnd(t *testing.T) {
 
 	f.end(oldPod)
 	f.awaitServed(0)
-	f.await("the Event", func() bool { return len(f.events(cachev1alpha1.ReasonFailedOver)) == 1 })
-	assert.Equal(t, string(failover.Ended), f.status().LastFailover.Cause)
-	assert.Equal(t, int32(slots.Count), f.status().LastFailover.EmptiedSlots)
+	last := f.awaitTold()
+	assert.Equal(t, string(failover.Ended), last.Cause)
+	assert.Equal(t, int32(slots.Count), last.EmptiedSlots)
 }
 
 func (f *fixture) end(pod *corev1.Pod) {
@@ -280,7 +277,7 @@ func TestALeaderWhoseInformerLagsDoesNotTakeAFailoverForARestore(t *testing.T) {
 	f.await("the controller to look", func() bool { return liveReads.Load() > reads+1 })
 	catchUp()
 
-	f.await("the Event", func() bool { return len(f.events(cachev1alpha1.ReasonFailedOver)) == 1 })
+	f.awaitTold()
 	after, _ := f.stored()
 	assert.Equal(t, before.Identity, after.Identity)
 	assert.Len(t, slices.DeleteFunc(traffic.Writes(), func(w string) bool { return !strings.HasSuffix(w, "/cache-slots") }), 2, "the drop and the promotion")

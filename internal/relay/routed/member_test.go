@@ -101,6 +101,8 @@ func TestARelayTakesNoOldOrReplayedRecord(t *testing.T) {
 func TestARelayThatRestartsServesNothingUntilItIsNamedAgain(t *testing.T) {
 	t.Parallel()
 	c := cachetest.Start(t, 3, cachetest.Options{})
+	// A relay that finds no item, and has not yet noted on disk that it was a member, takes itself for the pod's first.
+	connect(t, c, 1).Set(keyIn(c.Record().Owned(1), "k"), "v")
 	startOperator := c.StopOperator()
 
 	c.Member(1).Restart()
