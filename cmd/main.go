@@ -23,8 +23,8 @@ import (
 	"example.com/memcached-operator/internal/operator/traffic"
 )
 
-// gcPercent is a quarter of Go's default. The heap is mostly the informers' objects, and little is allocated while caches are idle.
-const gcPercent = 25
+// gcPercent is a fifth of Go's default. The heap is mostly the informers' objects, and little is allocated while caches are idle.
+const gcPercent = 20
 
 func main() {
 	if os.Getenv("GOGC") == "" {
