@@ -67,7 +67,8 @@ node_dies() {
   echo "\$ hack/cluster/ctl node node2 freeze"
   frozen=node2
   "$ctl" node node2 freeze
-  echo "The share of keys that take a write, and of those stored before that are still there:"
+  echo "The share of keys that take a write, and of those stored before that one multi-get returns."
+  echo "A router holds such a get for up to 3 s while a member is silent, and this client gives up sooner."
   follow_client
   await_output "plain takes every write again"
   stop_client

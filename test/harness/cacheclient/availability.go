@@ -48,7 +48,7 @@ func compareAvailability(arguments []string) error {
 			}
 		}
 		client.Timeout = availabilityEvery / 3
-		header = fmt.Appendf(header, "%16s%6s", label+": writes", "kept")
+		header = fmt.Appendf(header, "%16s%6s", label+": writes", "hits")
 		caches = append(caches, &triedCache{label: label, client: client})
 	}
 
