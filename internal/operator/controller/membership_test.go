@@ -2,7 +2,10 @@ package controller
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httputil"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,6 +21,7 @@ import (
 	cachev1alpha1 "example.com/memcached-operator/api/cache/v1alpha1"
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/operator/resource"
+	"example.com/memcached-operator/internal/testing/testenv"
 )
 
 const twoCopies = "router: {enabled: true, copies: 2}, "
@@ -147,6 +151,29 @@ func TestCopiesAndFailoverTimeChangeWithNoRestart(t *testing.T) {
 	assert.Empty(t, f.record().Replicas)
 	assert.Equal(t, "192Mi", f.cache().Status.Router.Capacity)
 	assert.Equal(t, pods, f.nodes.podsStarted())
+}
+
+func TestADrainIsAllowedByTheTimeThatTheCacheIsProtected(t *testing.T) {
+	t.Parallel()
+	f := ready(t, routed+"size: 3")
+	var (
+		first  sync.Once
+		budget policyv1.PodDisruptionBudget
+		err    error
+	)
+	f.start(testenv.Intercept(env.Config, func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if text, _ := httputil.DumpRequest(request, true); strings.Contains(string(text), `"reason":"Protected"`) {
+			first.Do(func() { err = env.Client.Get(t.Context(), client.ObjectKey{Namespace: f.namespace, Name: "cache-memcached"}, &budget) })
+		}
+		return next.RoundTrip(request)
+	}))
+
+	f.set(twoCopies + "size: 3")
+
+	f.waitProtected()
+	f.stop()
+	require.NoError(t, err)
+	assert.Equal(t, 2, budget.Spec.MinAvailable.IntValue())
 }
 
 func TestRolloutAndDrainWaitForTheSecondCopy(t *testing.T) {

@@ -30,7 +30,7 @@ type routing struct {
 	plan resize.Plan
 }
 
-func routingOf(s rollout.State) (r routing) {
+func routingOf(s rollout.State, written rollout.Plan) (r routing) {
 	if !s.Cache.Spec.Routed() {
 		return r
 	}
@@ -38,6 +38,11 @@ func routingOf(s rollout.State) (r routing) {
 		return routing{router: &cachev1alpha1.RouterStatus{}}
 	}
 	record, next := s.Routing.Record, s.Resize()
+	if written.Exposed && next.Protection.Lack == resize.None {
+		// The last replica was filled after the disruption budget had been written, so that still holds
+		// drains. The news brings another reconcile, which opens the budget and then tells of it.
+		next.Protection = written.Resize.Protection
+	}
 	r.plan = next
 	r.router = &cachev1alpha1.RouterStatus{ReadyReplicas: int32(s.Routing.Routers.Ready()), Size: spreadOver(s)}
 	r.router.Replicas = resource.WantedRouters(s.Cache, s.Routing.Routers.Deployment)

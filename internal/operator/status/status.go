@@ -21,7 +21,7 @@ type finding struct{ reason, message string }
 
 // Of gives the cache's next status. s is the state after the plan was written, and err joins what went wrong.
 func Of(s rollout.State, plan rollout.Plan, err error) cachev1alpha1.MemcachedStatus {
-	cache, routed := s.Cache, routingOf(s)
+	cache, routed := s.Cache, routingOf(s, plan)
 	status := cachev1alpha1.MemcachedStatus{
 		ObservedGeneration: cache.Generation,
 		Selector:           selectorOf(cache),
