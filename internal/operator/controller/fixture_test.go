@@ -244,9 +244,20 @@ func (f *fixture) requeue() (after time.Duration) {
 	return after
 }
 
-// assertIdleAfterRestart shows that a new operator finds nothing to write.
+// waitWritesEnd lets the operator finish. What a test has waited for may bring another reconcile that writes.
+func (f *fixture) waitWritesEnd() {
+	f.t.Helper()
+	f.eventually(func(t assert.TestingT) {
+		before := len(f.traffic.Writes())
+		time.Sleep(quiet)
+		assert.Empty(t, f.traffic.Writes()[before:], "the operator keeps writing")
+	})
+}
+
+// assertIdleAfterRestart shows that a new operator finds nothing to write where the old one has finished.
 func (f *fixture) assertIdleAfterRestart() {
 	f.t.Helper()
+	f.waitWritesEnd()
 	f.start(env.Config)
 	f.reconcile()
 	assert.Empty(f.t, f.traffic.Writes())
