@@ -20,16 +20,31 @@ import (
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 )
 
-// inKernel is what waits in the router's sockets to clients, with those that it has closed.
-func (e *endpoint) inKernel() (input, output int) {
+// queues are the bytes that wait in one socket.
+type queues struct{ input, output int }
+
+// sockets lists the router's sockets to clients, with those that it has closed, by the client's port.
+func (e *endpoint) sockets() map[uint64]queues {
 	proc, err := procfs.NewDefaultFS()
 	require.NoError(e.t, err)
-	sockets, err := proc.NetTCP() //nolint:staticcheck // It is deprecated for being slow, which does not matter here.
+	table, err := proc.NetTCP() //nolint:staticcheck // It is deprecated for being slow, which does not matter here.
 	require.NoError(e.t, err)
-	for _, s := range sockets {
-		if s.LocalPort == uint64(netip.MustParseAddrPort(e.Address).Port()) {
-			input, output = input+int(s.RxQueue), output+int(s.TxQueue)
+	listener, sockets := netip.MustParseAddrPort(e.Address), map[uint64]queues{}
+	for _, s := range table {
+		if s.LocalPort == uint64(listener.Port()) && s.LocalAddr.Equal(listener.Addr().AsSlice()) {
+			sockets[s.RemPort] = queues{input: int(s.RxQueue), output: int(s.TxQueue)}
 		}
+	}
+	return sockets
+}
+
+// inKernel is what waits in those sockets at one moment. The kernel's table is not a snapshot: while it is read, the router
+// can close a socket that was counted and give its memory to one that is yet to be. So only what two readings agree on counts.
+func (e *endpoint) inKernel() (input, output int) {
+	before := e.sockets()
+	for port, after := range e.sockets() {
+		input += min(before[port].input, after.input)
+		output += min(before[port].output, after.output)
 	}
 	return input, output
 }
