@@ -163,7 +163,9 @@ func TestADrainIsAllowedByTheTimeThatTheCacheIsProtected(t *testing.T) {
 	)
 	f.start(testenv.Intercept(env.Config, func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 		if text, _ := httputil.DumpRequest(request, true); strings.Contains(string(text), `"reason":"Protected"`) {
-			first.Do(func() { err = env.Client.Get(t.Context(), client.ObjectKey{Namespace: f.namespace, Name: "cache-memcached"}, &budget) })
+			first.Do(func() {
+				err = env.Client.Get(t.Context(), client.ObjectKey{Namespace: f.namespace, Name: "cache-memcached"}, &budget)
+			})
 		}
 		return next.RoundTrip(request)
 	}))
