@@ -103,9 +103,13 @@ func TestAWriteGoesOnWithoutALateReplicaOnceAMajorityKnows(t *testing.T) {
 
 				assert.True(t, stored)
 				assert.InDelta(t, 0.525, took.Seconds(), 0.026)
-				given := slots.Of([]byte(c.key))
-				require.Len(t, late(c.Member(2)), 1)
-				assert.True(t, late(c.Member(2))[0].Slots.Has(given))
+				// Either of the others makes a majority with the primary: a relay votes even when its memcached is gone.
+				noted := late(c.Member(2))
+				if len(noted) == 0 {
+					noted = late(c.replica)
+				}
+				require.Len(t, noted, 1)
+				assert.True(t, noted[0].Slots.Has(slots.Of([]byte(c.key))))
 				stored, took = c.write(c.key)
 				assert.True(t, stored)
 				assert.Zero(t, took, "only the first write waits")
