@@ -90,7 +90,7 @@ test-model: ## Explore the larger scenarios of failover and second copies. CI do
 
 .PHONY: test-relay
 test-relay: ## Run the relay's and the router's tests under the race detector, and on the oldest memcached.
-	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|SkewedLoad|$(FAULTS_AT_EACH_STEP)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe
+	CGO_ENABLED=1 hack/deps/with-programs go test -race -timeout 20m -skip 'Interleaving|Exploration|TestCheckCatches|SkewedLoad|$(FAULTS_AT_EACH_STEP)' ./internal/relay/... ./internal/router/... ./internal/dataplane/... ./internal/operator/probe ./internal/testing/bubble
 	MEMCACHED=oldest hack/deps/with-programs go test -timeout 20m -skip TestCheckCatches ./internal/relay ./internal/router/...
 
 .PHONY: test-image

@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 const timeout = 3 * time.Second
@@ -25,7 +27,7 @@ type pair struct {
 }
 
 func inBubble(t *testing.T, test func(*pair)) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		p := &pair{t: t}
 		caller, callerSide := net.Pipe()
 		relay, relaySide := net.Pipe()
@@ -169,7 +171,7 @@ func TestAConnectionIsCutBeforeItsFailureIsReported(t *testing.T) {
 
 // A process that was frozen may read a request before any of its timers fires.
 func TestEnforceNeedsNoTimer(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		var enforcer Enforcer
 		control, _ := net.Pipe()
 		frozen := make(chan struct{})

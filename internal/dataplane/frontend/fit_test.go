@@ -6,12 +6,12 @@ import (
 	"log/slog"
 	"path/filepath"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/secrettest"
 )
 
@@ -49,7 +49,7 @@ func TestACertificateIsNotReplacedByOneThatFitsWorse(t *testing.T) {
 }
 
 func TestARefusedCertificateHoldsUpNeitherTheClientsCANorTheNextOne(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		expired := secrettest.NewCertificate(t)
 		time.Sleep(48 * time.Hour)
 		first, second := secrettest.NewCertificate(t), secrettest.NewCertificate(t)

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/netip"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -17,6 +16,7 @@ import (
 
 	"example.com/memcached-operator/internal/contract/credentials"
 	"example.com/memcached-operator/internal/contract/stats"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/secrettest"
 )
 
@@ -110,7 +110,7 @@ func TestClientsWithoutTLSOrALoginAreListed(t *testing.T) {
 }
 
 func TestClientsThatHaveGoneAreForgottenButOpenOnesNever(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		f, stays := &Frontend{}, admission{address: netip.MustParseAddr("192.0.2.1"), plaintext: true}
 		f.register.enter(stays)
 		passes := admission{address: netip.MustParseAddr("2001:db8::"), plaintext: true}

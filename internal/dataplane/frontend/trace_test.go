@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 type logged struct {
@@ -25,7 +27,7 @@ func (l *logged) Write(line []byte) (int, error) {
 }
 
 func TestAFloodIsLoggedEachTenSecondsAndNoneOfItIsLeftOut(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		var (
 			out     logged
 			refused trace

@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -18,6 +17,7 @@ import (
 	"example.com/memcached-operator/internal/contract/slots"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/rollout"
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 func TestADoorbellRingsWhenItConnectsAndForNewsButNotForHeartbeats(t *testing.T) {
@@ -72,7 +72,7 @@ func (m *idleMember) contact(t *testing.T) rollout.Contact {
 }
 
 func TestAnIdleMemberIsAskedEveryTwoMinutesAndWhenItRings(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		m := watchIdleMember(t)
 		time.Sleep(20*time.Minute + time.Second)
 		assert.EqualValues(t, 11, m.asked.Load())
@@ -88,7 +88,7 @@ func TestAnIdleMemberIsAskedEveryTwoMinutesAndWhenItRings(t *testing.T) {
 
 func TestAnIdleMemberThatDiesIsSilentWithinThirtySeconds(t *testing.T) {
 	for diesAfter := time.Second; diesAfter < 2*time.Minute; diesAfter += 3 * time.Second {
-		synctest.Test(t, func(t *testing.T) {
+		bubble.Test(t, func(t *testing.T) {
 			m := watchIdleMember(t)
 			time.Sleep(diesAfter)
 
@@ -106,7 +106,7 @@ func TestAnIdleMemberThatDiesIsSilentWithinThirtySeconds(t *testing.T) {
 }
 
 func TestOneLostQuestionDoesNotMakeAnIdleMemberSilent(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		m := watchIdleMember(t)
 		m.dead.Store(true)
 		time.Sleep(2*time.Minute + 3*time.Second)

@@ -20,6 +20,7 @@ import (
 	"example.com/memcached-operator/internal/contract/report"
 	"example.com/memcached-operator/internal/operator/probe"
 	"example.com/memcached-operator/internal/operator/rollout"
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 func TestSilenceCountsOnlyFromAPodThatHasAnswered(t *testing.T) {
@@ -38,7 +39,7 @@ func TestSilenceCountsOnlyFromAPodThatHasAnswered(t *testing.T) {
 		"a memcached that stays stuck": {nil, probe.ErrHung, time.Hour, rollout.Silent, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
+			bubble.Test(t, func(t *testing.T) {
 				var calls, reconciles atomic.Int32
 				monitor := probe.NewMonitor(func(context.Context, probe.Target) (report.Status, error) {
 					if n := calls.Add(1); n > 1 {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 // A stuckServer is a connection to a memcached thread that has taken a request and is not running,
@@ -19,7 +21,7 @@ type stuckServer struct{ net.Conn }
 func (stuckServer) CloseWrite() error { return nil }
 
 func TestWritesWaitWhileMemcachedMayStillCarryOutThoseOfAClientThatWasCutOff(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		servers, requests := make(chan net.Conn, 3), make(chan string, 3)
 		p := New(time.Second, func() bool { return true })
 		p.Set(Route{To: &Destination{Dial: func() (net.Conn, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/relay/proxy"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/faultnet"
 )
 
@@ -25,7 +26,7 @@ type script struct {
 }
 
 func play(t *testing.T, steps func(*testing.T, *script)) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		s := &script{t: t}
 		s.leased.Store(true)
 		s.Proxy = proxy.New(slowClient, s.leased.Load)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +13,7 @@ import (
 	"example.com/memcached-operator/internal/relay/ownership"
 	"example.com/memcached-operator/internal/relay/proxy"
 	"example.com/memcached-operator/internal/relay/transfer"
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 var first, second = slots.Set{}.With(1), slots.Set{}.With(2)
@@ -87,7 +87,7 @@ func TestAStreamGetsOnlyTheSlotsThatAreFollowedUnderItsNaming(t *testing.T) {
 }
 
 func TestAStreamIsTakenOnlyWhenMemcachedHasFinishedWithTheLast(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		f, began := follower(), time.Now()
 		last, _, err := f.open(request(named(first, 5), 3, 0))
 		require.NoError(t, err)

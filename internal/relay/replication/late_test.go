@@ -16,6 +16,7 @@ import (
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/warm"
 	"example.com/memcached-operator/internal/testing/await"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/faultnet"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -34,7 +35,7 @@ type timedCache struct {
 }
 
 func timed(t *testing.T, size int, test func(*testing.T, *timedCache)) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		cache := cachetest.Start(t, size, cachetest.Options{
 			Copies: 2, Timing: warm.ClusterTiming, Silence: timing.Silence,
 			Memcached: func(t testing.TB) cachetest.Memcached { return simulated.StartMemcached(t) },

@@ -2,14 +2,15 @@ package routed
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"example.com/memcached-operator/internal/testing/bubble"
 )
 
 func TestProbationDoublesToTenMinutesAndIsForgivenAfterAsLong(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		p := newProbation(t.TempDir(), 30*time.Second)
 		failAfter := func(lasted time.Duration) int {
 			p.begin()

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -18,6 +17,7 @@ import (
 	"example.com/memcached-operator/internal/relay/proxy"
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/transfer"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/faultnet"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 	"example.com/memcached-operator/internal/testing/simulated"
@@ -74,7 +74,7 @@ func newPair(t *testing.T, from, to memcached.Server) *pair {
 }
 
 func simulate(t *testing.T, test func(*testing.T, *pair)) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		test(t, newPair(t, simulated.StartMemcached(t).Dial, simulated.StartMemcached(t).Dial))
 	})
 }

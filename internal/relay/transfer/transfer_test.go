@@ -12,6 +12,7 @@ import (
 
 	"example.com/memcached-operator/internal/relay/step"
 	"example.com/memcached-operator/internal/relay/transfer"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 	"example.com/memcached-operator/internal/testing/simulated"
 )
@@ -144,7 +145,7 @@ func TestACopyExpiresNoSoonerThanItsOriginalAndWithinASecond(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
 		for _, tick := range []time.Duration{0, 300 * time.Millisecond, 800 * time.Millisecond} {
 			t.Run(fmt.Sprint("ticks ", tick, " apart"), func(t *testing.T) {
-				synctest.Test(t, func(t *testing.T) {
+				bubble.Test(t, func(t *testing.T) {
 					from, expires := simulated.StartMemcached(t), time.Now().Add(time.Minute)
 					time.Sleep(tick)
 					p := newPair(t, from.Dial, simulated.StartMemcached(t).Dial).become(k.Kind)

@@ -3,13 +3,13 @@ package cachetest_test
 import (
 	"errors"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/warm"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 	"example.com/memcached-operator/internal/testing/simulated"
@@ -24,7 +24,7 @@ func inMemory(kind cachetest.Kind) cachetest.Options {
 
 func TestEachMemberOfACacheWithNoRouterHasItsOwnItems(t *testing.T) {
 	for _, kind := range []cachetest.Kind{cachetest.Plain, cachetest.Warm} {
-		synctest.Test(t, func(t *testing.T) {
+		bubble.Test(t, func(t *testing.T) {
 			c := cachetest.Start(t, 2, inMemory(kind))
 
 			c.Member(0).Client().Set("key", "value")
@@ -36,7 +36,7 @@ func TestEachMemberOfACacheWithNoRouterHasItsOwnItems(t *testing.T) {
 }
 
 func TestTheOperatorCarriesLeasesThroughAnOutageOfDNSUntilItStops(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		c := cachetest.New(t, inMemory(cachetest.Routed))
 		c.Configure(func(s *resize.State) { s.Legacy = true })
 		c.Resize(1)

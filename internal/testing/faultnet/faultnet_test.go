@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/memcached-operator/internal/dataplane/stream"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/faultnet"
 )
 
@@ -37,7 +38,7 @@ func newPair(t *testing.T) *pair {
 }
 
 func inBubble(t *testing.T, test func(*testing.T, *pair)) {
-	synctest.Test(t, func(t *testing.T) { test(t, newPair(t)) })
+	bubble.Test(t, func(t *testing.T) { test(t, newPair(t)) })
 }
 
 func (p *pair) dial() (net.Conn, error) {
@@ -75,7 +76,7 @@ func expect(t *testing.T, conn net.Conn, want string, end error) {
 }
 
 func TestAPipeBuffersAWindowAndKeepsItsDeadlines(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		one, other := faultnet.Pipe()
 		require.NoError(t, one.SetWriteDeadline(time.Now().Add(time.Second)))
 

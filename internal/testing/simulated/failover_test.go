@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -20,6 +19,7 @@ import (
 	"example.com/memcached-operator/internal/contract/timing"
 	planner "example.com/memcached-operator/internal/operator/resize"
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/faultnet"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
@@ -31,7 +31,7 @@ const resting = 60
 // script runs a routed cache through steps of the test's own, and checks its history.
 func script(t *testing.T, size int, steps func(*testing.T, *run)) {
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		r := start(t, cachetest.Routed, schedule{size: size, latency: time.Millisecond}, 1)
 		client := r.client()
 		for i := range resting {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -17,6 +16,7 @@ import (
 
 	"example.com/memcached-operator/internal/dataplane/wire"
 	"example.com/memcached-operator/internal/relay/memcached"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
 	"example.com/memcached-operator/internal/testing/simulated"
 )
@@ -125,7 +125,7 @@ func TestRepliesAreThoseOfTheRealMemcached(t *testing.T) {
 }
 
 func TestAnItemExpiresOnTheBubblesClock(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble.Test(t, func(t *testing.T) {
 		c := connect(t, simulated.StartMemcached(t).Dial)
 		require.Equal(t, "STORED", c.Ask("set key 0 3600 1\r\nv"))
 

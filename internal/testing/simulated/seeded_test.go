@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"example.com/memcached-operator/internal/relay/step"
+	"example.com/memcached-operator/internal/testing/bubble"
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/history"
 )
@@ -33,7 +33,7 @@ func simulate(t *testing.T, s scenario, kinds ...cachetest.Kind) {
 				t.Parallel()
 				drawn := s.draw(kind, seed)
 				t.Logf("to repeat this schedule: %s\n%s", repeat, drawn)
-				synctest.Test(t, func(t *testing.T) {
+				bubble.Test(t, func(t *testing.T) {
 					r := start(t, kind, drawn, seed)
 					for _, round := range drawn.rounds {
 						r.play(round)
