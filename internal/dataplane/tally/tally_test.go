@@ -58,7 +58,9 @@ func TestWhatMattersSurvivesAFloodOfNamesInBoundedMemory(t *testing.T) {
 	count("refused", stats.Event{Command: stats.Write, Outcome: stats.TooLarge})
 	for i := range flood {
 		count(fmt.Sprintf("%x:%x:%x:", random.Uint64(), random.Uint64(), random.Uint64()), stats.Event{Bytes: 10})
-		if i >= flood/2 && i%20 == 0 {
+		// These come in pairs, because a name that was seen once ties with the flood, and may be forgotten with it.
+		if i >= flood/2 && i%40 == 0 {
+			count("late:1", stats.Event{Outcome: stats.Miss})
 			count("late:1", stats.Event{Outcome: stats.Miss})
 		}
 		require.True(t, len(byKey.keys.tallies) <= maxKeys && len(byPrefix.prefixes.tallies) <= maxPrefixes && len(byPrefix.clients.tallies) <= maxClients)
