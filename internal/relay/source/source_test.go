@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"path/filepath"
@@ -24,6 +25,15 @@ type dial = func() (net.Conn, error)
 func serverAt(to dial, source slots.Source, config Config) *Server {
 	config.Timeout, config.Dial = await.Timeout, func(context.Context, string, string) (net.Conn, error) { return to() }
 	return New(config, source)
+}
+
+// probeWhenFree asks again while the crawler is busy, as a relay does. A memcached that has just started crawls by itself.
+func probeWhenFree(t *testing.T, server *Server) (found Finding) {
+	await.Condition(t, "the crawler to be free", func() bool {
+		found = server.Probe(true)
+		return !errors.Is(found.Unlisted, errBusy)
+	})
+	return found
 }
 
 // listen runs a server of the test's own on the loopback interface.
@@ -70,7 +80,7 @@ func TestProbeNamesTheCauseInItsOwnWords(t *testing.T) {
 		"one that ends": {answering(t, ""), Finding{Unusable: errSilent}},
 		"binary only":   {memcachedtest.StartMemcached(t, "-B", "binary").Dial, Finding{Unusable: errSASL}},
 	} {
-		assert.Equal(t, test.want, serverAt(test.server, slots.Source{}, Config{}).Probe(true), name)
+		assert.Equal(t, test.want, probeWhenFree(t, serverAt(test.server, slots.Source{}, Config{})), name)
 	}
 }
 
@@ -90,7 +100,7 @@ func TestLoginGoesOnlyToAServerThatWantsOne(t *testing.T) {
 		return serverAt(to, slots.Source{Login: true}, Config{AuthDir: mount(map[string]string{"username": "app", "password": password})})
 	}
 
-	assert.Equal(t, Finding{}, with(guarded.Dial, "right\n").Probe(true))
+	assert.Equal(t, Finding{}, probeWhenFree(t, with(guarded.Dial, "right\n")))
 	assert.Equal(t, errWrongLogin, with(guarded.Dial, "wrong").Probe(true).Unusable)
 	assert.Equal(t, errNoLogin, with(guarded.Dial, "").Probe(true).Unusable)
 	assert.Equal(t, errWantsLogin, serverAt(guarded.Dial, slots.Source{}, Config{}).Probe(true).Unusable)
@@ -121,7 +131,7 @@ func TestTLSNeedsTheRightAuthorityAndName(t *testing.T) {
 	})
 	probe := func(to dial, name, ca string) Finding {
 		file := filepath.Join(secrettest.Mount(t, t.TempDir(), map[string]string{"ca.crt": ca}), "ca.crt")
-		return serverAt(to, slots.Source{ServerName: name}, Config{CAFile: file}).Probe(true)
+		return probeWhenFree(t, serverAt(to, slots.Source{ServerName: name}, Config{CAFile: file}))
 	}
 
 	assert.Equal(t, Finding{}, probe(secured, "cache", certificate.PEM))
