@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -21,6 +19,7 @@ import (
 	"example.com/memcached-operator/internal/testing/cachetest"
 	"example.com/memcached-operator/internal/testing/conversation"
 	"example.com/memcached-operator/internal/testing/memcachedtest"
+	"example.com/memcached-operator/internal/testing/race"
 	"example.com/memcached-operator/internal/testing/secrettest"
 )
 
@@ -150,7 +149,7 @@ func TestSlowClientsStallNoOther(t *testing.T) {
 }
 
 func skipUnderRace(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if race.Enabled() {
 		t.Skip("DID NOT RUN: the race detector makes sync.Pool drop what it holds. `make test` runs this without it.")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+
+	"example.com/memcached-operator/internal/testing/race"
 )
 
 // Test is synctest.Test, on one processor if the race detector is on.
@@ -15,7 +17,7 @@ import (
 // processor, since it looks for accesses that nothing orders, and not for accesses that overlap in time.
 func Test(t *testing.T, test func(*testing.T)) {
 	t.Helper()
-	if raceDetector {
+	if race.Enabled() {
 		enter()
 		defer leave()
 	}
