@@ -110,8 +110,9 @@ func TestARelayThatRestartsServesNothingUntilItIsNamedAgain(t *testing.T) {
 	cold := c.Member(1).AwaitOutcome(report.Cold)
 	assert.False(t, c.Record().Names(cold.Slots.Membership.ID))
 	assert.True(t, cold.Slots.Serving.Empty())
-	assert.Contains(t, cold.Refusing, "waits for the operator")
 	await.Condition(t, "the pod to be ready, so that it holds no rollout up", c.Member(1).Ready)
+	// Before it is ready, the relay may not have seen its memcached yet, and gives that as its reason.
+	assert.Contains(t, c.Member(1).Report().Refusing, "waits for the operator")
 	startOperator()
 	await.Condition(t, "the new ID to be named", func() bool { return c.Record().Names(cold.Slots.Membership.ID) })
 	c.AwaitSettled()
